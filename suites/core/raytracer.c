@@ -86,6 +86,11 @@ static Vector normalise(Vector a) {
   return scale(a, 1 / sqrtf(dot(a, a)));
 }
 
+static Ray aim(Vector origin, Vector towards) {
+  Vector direction = normalise(towards);
+  return (Ray){origin, direction};
+}
+
 static float smaller(float a, float b) {
   return a < b ? a : b;
 }
@@ -283,7 +288,7 @@ static Vector trace(Ray ray, int bounces) {
   if (shape->finish == MATTE || bounces == 0) {
     return illuminate(point, normal, ray.direction, shape->colour);
   }
-  Vector mirrored = trace((Ray){point, normalise(reflect(ray.direction, normal))}, bounces - 1);
+  Vector mirrored = trace(aim(point, reflect(ray.direction, normal)), bounces - 1);
   if (shape->finish == MIRROR) {
     return multiply(mirrored, shape->colour);
   }
@@ -293,8 +298,7 @@ static Vector trace(Ray ray, int bounces) {
 
 static Ray camera_ray(int column, int row) {
   Vector direction = {((float)column / WIDTH) - 0.5F, 0.3F - ((float)row / WIDTH), 0.8F};
-  Vector eye = {0, 3, 0};
-  return (Ray){eye, normalise(direction)};
+  return aim((Vector){0, 3, 0}, direction);
 }
 
 static uint32_t quantise(float intensity) {

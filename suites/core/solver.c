@@ -270,7 +270,7 @@ static void forbid_both(Solver* solver, int first, int second) {
 // At least one of a run of variables is true.
 static void require_any(Solver* solver, int first, int count) {
   int literals[32];
-  CHECK(count <= COUNT_OF(literals));
+  CHECK(count >= 2 && count <= COUNT_OF(literals));
   for (int i = 0; i < count; i++) {
     literals[i] = positive(first + i);
   }
