@@ -1,0 +1,234 @@
+#include "harness/config/config.h"
+
+#include "harness/config/pattern.h"
+#include "harness/config/toml_table.h"
+#include "harness/support/error.h"
+#include "harness/support/places.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace nightjar {
+namespace {
+
+template <typename Named>
+Strings namesOf(const std::vector<Named>& items) {
+  Strings names;
+  for (const Named& item : items)
+    names.push_back(item.name);
+  return names;
+}
+
+Path resolvePath(const std::string& path, const Path& folder) {
+  const char* home = std::getenv("HOME");
+  if (path.starts_with("~/") && home != nullptr)
+    return absolutePath(path.substr(2), home);
+  return absolutePath(path, folder);
+}
+
+/// A bare name stays as it is, to be found on $PATH.
+std::string resolveProgram(const std::string& program, const Path& folder) {
+  return contains(program, "/") ? resolvePath(program, folder).string() : program;
+}
+
+std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
+  for (const char* key : {"repo", "branch", "build", "cc", "paths", "incremental", "build_timeout"})
+    if (table.has(key))
+      table.fail(key, fmt::format("\"{}\" is for a compiler built from git, but this one has "
+                                  "\"revisions\"; keep one of them",
+                                  key));
+  std::vector<Release> releases;
+  for (const TomlTable& entry : table.tables("revisions")) {
+    entry.allowOnly({"name", "cc"});
+    if (contains(namesOf(releases), entry.text("name")))
+      entry.fail("name", fmt::format("two revisions are named \"{}\"", entry.text("name")));
+    releases.push_back({entry.text("name"), resolveProgram(entry.text("cc"), folder)});
+  }
+  if (releases.empty())
+    table.fail("revisions", R"("revisions" is empty; add { name = "19", cc = "clang-19" })");
+  return releases;
+}
+
+CompilerConfig readCompiler(const std::string& name, const TomlTable& table, const Path& folder) {
+  table.allowOnly({"repo", "branch", "build", "cc", "paths", "incremental", "build_timeout",
+                   "revisions", "env", "tools"});
+  CompilerConfig compiler{.name = name, .environment = table.textMap("env")};
+  for (const std::string& tool : table.texts("tools"))
+    compiler.tools.push_back(resolveProgram(tool, folder));
+  if (table.has("revisions")) {
+    compiler.releases = readReleases(table, folder);
+    return compiler;
+  }
+  if (!table.has("repo"))
+    table.fail("", fmt::format("the compiler \"{}\" needs \"repo\" (a git history) or "
+                               "\"revisions\" (installed compilers)",
+                               name));
+  compiler.repo = table.text("repo");
+  if (!isUrl(compiler.repo)) {
+    compiler.repo = resolvePath(compiler.repo, folder);
+    if (!fs::exists(compiler.repo))
+      table.fail("repo", fmt::format("the repository {} does not exist", compiler.repo));
+  }
+  compiler.branch = table.text("branch", "");
+  compiler.build = table.text("build");
+  compiler.cc = table.text("cc");
+  if (compiler.cc.starts_with('/') || compiler.cc.starts_with('$'))
+    table.fail("cc", R"("cc" is relative to $PREFIX, as in cc = "bin/cc")");
+  compiler.paths = table.texts("paths");
+  compiler.incremental = table.boolean("incremental", compiler.incremental);
+  compiler.buildTimeout = table.number("build_timeout", compiler.buildTimeout, 0.1, 1e6);
+  return compiler;
+}
+
+Strings readRunCommand(const TomlTable& table, const Path& folder) {
+  Strings words;
+  if (table.isText("run")) {
+    const std::string script = table.text("run");
+    const std::optional<Strings> plain = shellSplit(script);
+    if (!plain || contains(plain->front(), "=")) {
+      const bool placed = contains(script, "$@") || contains(script, "$1");
+      return {"/bin/sh", "-c", placed ? script : trim(script) + " \"$@\"", "sh"};
+    }
+    words = *plain;
+  } else {
+    words = table.texts("run");
+  }
+  for (std::string& word : words)
+    if (&word == words.data() || word.starts_with("./") || word.starts_with("../"))
+      word = resolveProgram(word, folder);
+  return words;
+}
+
+Target readTarget(const std::string& name, const TomlTable& table, const Path& folder) {
+  table.allowOnly({"flags", "link_flags", "run", "emulated", "pattern", "metric"});
+  if (contains(namesOf(builtInTargets()), name))
+    table.fail("", fmt::format("\"{}\" is a built-in target; choose another name", name));
+  Target target{.name = name,
+                .flags = table.texts("flags"),
+                .linkFlags = table.texts("link_flags"),
+                .run = readRunCommand(table, folder),
+                .pattern = table.text("pattern", "")};
+  target.emulated = table.boolean("emulated", !target.run.empty());
+  if (target.pattern.empty()) {
+    if (table.has("metric"))
+      table.fail("metric", R"("metric" names what "pattern" reads, but there is no "pattern")");
+    return target;
+  }
+  if (const std::string problem = checkPattern(target.pattern); !problem.empty())
+    table.fail("pattern", problem);
+  target.metric = table.text("metric", "run.cycles");
+  if (contains({"status", "run.time", "run.memory", "size.text"}, target.metric) ||
+      target.metric.starts_with("compile.") ||
+      (target.metric == "run.instructions" && !target.counter().empty()))
+    table.fail("metric", fmt::format("Nightjar measures \"{}\" itself; choose another name, such "
+                                     "as \"run.cycles\"",
+                                     target.metric));
+  return target;
+}
+
+SuiteReference findSuite(const std::string& written, const TomlTable& table, const Path& folder) {
+  const bool bare = !contains(written, "/") && !written.starts_with('.');
+  if (bare && isFile(shippedSuitesFolder() / written / "suite.toml"))
+    return {shippedSuitesFolder() / written, written};
+  const Path suite = resolvePath(written, folder);
+  if (isFile(suite / "suite.toml"))
+    return {suite, suite.filename()};
+  if (isFolder(suite) || !bare)
+    table.fail("suites", fmt::format("the suite \"{}\" is missing: there is no {}", written,
+                                     (suite / "suite.toml").string()));
+  Strings shipped;
+  for (const Path& entry : listFolder(shippedSuitesFolder()))
+    if (isFile(entry / "suite.toml"))
+      shipped.push_back(entry.filename());
+  table.fail("suites", fmt::format("\"{}\" is neither a shipped suite nor a folder{}", written,
+                                   suggestion(written, shipped, "suites")));
+}
+
+template <typename Named>
+const Named& findNamed(const std::vector<Named>& items, const TomlTable& job, const char* key,
+                       const std::string& name) {
+  const auto found = std::ranges::find(items, name, &Named::name);
+  if (found == items.end())
+    job.fail(key, fmt::format("job names the {0} \"{1}\"; known {0}s: {2}", key, name,
+                              items.empty() ? "none" : join(namesOf(items), ", ")));
+  return *found;
+}
+
+Job readJob(const TomlTable& table, const Config& config, const std::vector<Target>& targets) {
+  table.allowOnly({"name", "compiler", "target", "suites", "flags"});
+  Job job{.compiler = findNamed(config.compilers, table, "compiler", table.text("compiler")).name,
+          .target = findNamed(targets, table, "target", table.text("target", "native")),
+          .flags = table.texts("flags")};
+  for (const std::string& written : table.texts("suites")) {
+    SuiteReference suite = findSuite(written, table, config.file.parent_path());
+    if (contains(namesOf(job.suites), suite.name))
+      table.fail("suites", fmt::format("two suites of this job are named \"{}\"", suite.name));
+    job.suites.push_back(std::move(suite));
+  }
+  if (job.suites.empty())
+    table.fail("suites", R"(the job needs a suite, as in suites = ["core"])");
+
+  Strings parts = {job.compiler, job.target.name};
+  for (const std::string& flag : job.flags)
+    parts.push_back(flag.substr(std::min(flag.find_first_not_of('-'), flag.size())));
+  job.name = table.text("name", join(parts, "-"));
+  if (contains(namesOf(config.jobs), job.name))
+    table.fail("name", fmt::format("two jobs are named \"{}\"; give one another name", job.name));
+  return job;
+}
+
+void readSettings(const TomlTable& root, Config& config) {
+  const TomlTable thresholds = root.table("thresholds");
+  thresholds.allowOnly({"instructions", "size", "time"});
+  const auto readPercent = [&](const char* key, double& fraction) {
+    fraction = thresholds.number(key, fraction * 100, 0.001, 10000) / 100;
+  };
+  readPercent("instructions", config.thresholds.instructions);
+  readPercent("size", config.thresholds.size);
+  readPercent("time", config.thresholds.time);
+
+  const TomlTable table = root.table("measure");
+  table.allowOnly({"repeats", "parallel", "count_compiler", "compile_timeout", "confirm_seconds"});
+  MeasureSettings& measure = config.measure;
+  measure.repeats = table.integer("repeats", measure.repeats, 1, 1000);
+  measure.parallel = table.integer("parallel", measure.parallel, 1, 4096);
+  measure.countCompiler = table.boolean("count_compiler", measure.countCompiler);
+  measure.compileTimeout = table.number("compile_timeout", measure.compileTimeout, 0.1, 1e6);
+  measure.confirmSeconds = table.number("confirm_seconds", measure.confirmSeconds, 0, 1e6);
+
+  const TomlTable cache = root.table("cache");
+  cache.allowOnly({"max_size"});
+  config.cacheBytes = cache.bytes("max_size", config.cacheBytes);
+}
+
+} // namespace
+
+bool isUrl(const std::string& repo) {
+  const std::size_t colon = repo.find(':');
+  return colon != std::string::npos && colon < repo.find('/');
+}
+
+Config loadConfig(const Path& file) {
+  if (!fs::exists(file))
+    throw InputError("{} does not exist; name another with --config, or write one with "
+                     "`nightjar init`",
+                     file.string());
+  const TomlTable root = TomlTable::load(file);
+  root.allowOnly({"compiler", "target", "job", "thresholds", "measure", "cache"});
+
+  Config config{.file = fs::canonical(fs::absolute(file).parent_path()) / file.filename()};
+  const Path folder = config.file.parent_path();
+  for (const auto& [name, table] : root.namedTables("compiler"))
+    config.compilers.push_back(readCompiler(name, table, folder));
+  std::vector<Target> targets = builtInTargets();
+  for (const auto& [name, table] : root.namedTables("target"))
+    targets.push_back(readTarget(name, table, folder));
+  for (const TomlTable& table : root.tables("job"))
+    config.jobs.push_back(readJob(table, config, targets));
+  readSettings(root, config);
+  if (config.jobs.empty())
+    root.fail("job", "there is no [[job]], so there is nothing to do");
+  return config;
+}
+
+} // namespace nightjar

@@ -1,0 +1,82 @@
+// nightjar.toml, checked and with every path made absolute. docs/configuration.md is its reference.
+#pragma once
+
+#include "harness/config/target.h"
+#include "harness/support/environment.h"
+#include "harness/support/files.h"
+
+#include <cstdint>
+
+namespace nightjar {
+
+struct Release {
+  std::string name;
+  std::string cc;
+};
+
+struct CompilerConfig {
+  std::string name;
+  /// Either a git history…
+  std::string repo;
+  /// Empty for the branch that the repository's HEAD names.
+  std::string branch;
+  std::string build;
+  /// Relative to $PREFIX; empty if the build makes no compiler (bisecting with a script).
+  std::string cc;
+  Strings paths;
+  bool incremental = true;
+  double buildTimeout = 24 * 3600;
+  /// …or installed compilers, oldest first.
+  std::vector<Release> releases;
+
+  /// Added to the environment of the build and of the compiler.
+  Environment environment;
+  /// Files outside the compiler on which its output depends.
+  Strings tools;
+};
+
+struct SuiteReference {
+  Path folder;
+  std::string name;
+};
+
+struct Job {
+  std::string name;
+  std::string compiler;
+  Target target;
+  std::vector<SuiteReference> suites;
+  Strings flags;
+};
+
+/// The smallest changes that count, as fractions.
+struct Thresholds {
+  double instructions = 0.005;
+  double size = 0.005;
+  double time = 0.05;
+};
+
+struct MeasureSettings {
+  int repeats = 3;
+  /// Threads for counted work; 0 for one a processor.
+  int parallel = 0;
+  bool countCompiler = true;
+  double compileTimeout = 900;
+  /// What one comparison may spend on re-measuring times.
+  double confirmSeconds = 600;
+};
+
+struct Config {
+  Path file;
+  std::vector<CompilerConfig> compilers;
+  std::vector<Job> jobs;
+  Thresholds thresholds;
+  MeasureSettings measure;
+  std::uint64_t cacheBytes = 20'000'000'000;
+};
+
+Config loadConfig(const Path& file);
+
+/// Whether git would take `repo` for a URL rather than a path.
+bool isUrl(const std::string& repo);
+
+} // namespace nightjar

@@ -1,0 +1,57 @@
+#include "harness/config/starter.h"
+
+#include "harness/support/text.h"
+#include "harness/support/tools.h"
+
+#include <fmt/core.h>
+
+namespace nightjar {
+
+std::string starterConfig() {
+  constexpr int newestPlausible = 40;
+  std::string family = "cc";
+  Strings releases;
+  for (const char* name : {"clang", "gcc"}) {
+    for (int version = 1; version <= newestPlausible; ++version)
+      if (findTool(fmt::format("{}-{}", name, version)))
+        releases.push_back(fmt::format(R"({{ name = "{1}", cc = "{0}-{1}" }})", name, version));
+    if (!releases.empty()) {
+      family = name;
+      break;
+    }
+  }
+  if (releases.empty())
+    releases.emplace_back(R"({ name = "installed", cc = "cc" })");
+  if (releases.size() > 2)
+    releases.erase(releases.begin(), releases.end() - 2);
+
+  return fmt::format(R"(# Paths are relative to this file.
+
+# Installed compilers, oldest first. Each is compared with the one before it.
+[compiler.{0}]
+revisions = [{1}]
+
+# A compiler built from its git history. Its regressions are bisected and reverted.
+# [compiler.mine]
+# repo = "../mine"          # a path or URL; never written to
+# branch = "main"
+# build = "./configure --prefix=$PREFIX && make -j$JOBS install"
+# cc = "bin/cc"             # relative to $PREFIX
+# paths = ["src/"]          # optional: only commits that touch these can change the compiler
+
+[[job]]
+compiler = "{0}"
+target = "native"           # or armv6, aarch64, mips64el
+suites = ["core"]           # shipped: core, real; or a folder with a suite.toml
+flags = ["-O2"]
+
+# The smallest changes that count, in percent.
+# [thresholds]
+# instructions = 0.5
+# size = 0.5
+# time = 5
+)",
+                     family, join(releases, ", "));
+}
+
+} // namespace nightjar

@@ -1,0 +1,71 @@
+#include "harness/detect/series_gauge.h"
+
+namespace nightjar {
+namespace {
+
+/// A failure's message without what varies from one time to the next: numbers, and the log's path.
+std::string signatureOf(const std::string& detail) {
+  std::string signature = detail.substr(0, detail.find("\nfull log: "));
+  std::erase_if(signature, [](char c) { return c >= '0' && c <= '9'; });
+  return signature;
+}
+
+} // namespace
+
+SeriesGauge::SeriesGauge(Runner& runner, const Change& change, std::string purpose)
+    : SeriesGauge(runner, *runner.findJob(change.job),
+                  runner.findProgram(*runner.findJob(change.job), change.test), change,
+                  std::move(purpose)) {}
+
+SeriesGauge::SeriesGauge(Runner& runner, const Job& job, const Program* program, Change change,
+                         std::string purpose)
+    : runner_(runner), change_(std::move(change)), purpose_(std::move(purpose)), job_(job),
+      program_(program),
+      rule_(ruleFor(change_.metric, job_.target, runner.config().thresholds).value()) {}
+
+bool SeriesGauge::isMeasurable(Runner& runner, const Change& change) {
+  const Job* job = runner.findJob(change.job);
+  return job != nullptr && ruleFor(change.metric, job->target, runner.config().thresholds) &&
+         (change.test == buildTest || runner.findProgram(*job, change.test) != nullptr) &&
+         runner.compiler(job->compiler).has(change.good);
+}
+
+std::optional<Reading> SeriesGauge::interpret(const Result& result) const {
+  if (change_.isFailure()) {
+    if (result.status == change_.statusAfter)
+      return Reading{1, result.outputHash + signatureOf(result.detail)};
+    return stageOf(result.status) <= stageOf(change_.statusBefore) ? std::optional(Reading{0})
+                                                                   : std::nullopt;
+  }
+  const Samples* samples = result.find(change_.metric);
+  if (samples == nullptr || (rule_.ofRun && result.behaviour() != change_.behaviour))
+    return std::nullopt;
+  return Reading{samples->median()};
+}
+
+std::optional<Reading> SeriesGauge::take(const std::string& revision, Effort effort) {
+  const bool clean = effort == Effort::Confirm || distrustsBuilds();
+  if (program_ == nullptr) {
+    Compiler& compiler = runner_.compiler(job_.compiler);
+    const int buildsBefore = compiler.builds();
+    Build build = compiler.build(revision, clean ? Freshness::Clean : Freshness::Any);
+    const bool remembered = compiler.builds() == buildsBefore;
+    if (remembered &&
+        (effort == Effort::Sample || (effort == Effort::Confirm && !build.succeeded())))
+      build = compiler.build(revision, Freshness::Again);
+    return build.succeeded() ? Reading{0} : Reading{1, signatureOf(build.failure)};
+  }
+  // What should be exact is sampled only to find out whether it is, and the compiler may be the
+  // part that varies.
+  const Plan plan{.purpose = purpose_,
+                  .aspects = rule_.aspects,
+                  .repeats = 1,
+                  .anew = effort != Effort::Recall,
+                  .recompile =
+                      effort == Effort::Confirm || (effort == Effort::Sample && rule_.exact),
+                  .recount = effort == Effort::Sample,
+                  .cleanBuild = clean};
+  return interpret(runner_.measure(revision, job_, {program_}, plan).at(program_->test));
+}
+
+} // namespace nightjar

@@ -1,0 +1,156 @@
+#include "harness/formats/text_report.h"
+
+#include "harness/formats/amounts.h"
+#include "harness/formats/comparison_table.h"
+#include "harness/formats/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+
+namespace nightjar {
+namespace {
+
+std::string describeRevision(const Revision& revision) {
+  std::string text = fmt::format("{}  {}", shortId(revision.id), revision.subject);
+  std::tm day{};
+  const std::time_t date = revision.date;
+  if (!revision.author.empty() && gmtime_r(&date, &day) != nullptr)
+    text += fmt::format("  ({}, {}-{:02}-{:02})", revision.author, day.tm_year + 1900,
+                        day.tm_mon + 1, day.tm_mday);
+  return text;
+}
+
+std::string listCandidates(const Strings& candidates) {
+  constexpr std::size_t mostShown = 8;
+  if (candidates.size() > mostShown)
+    return fmt::format("one of {} revisions, from {} to {}", candidates.size(),
+                       shortId(candidates.front()), shortId(candidates.back()));
+  Strings names;
+  for (const std::string& candidate : candidates)
+    names.push_back(shortId(candidate));
+  return "among " + join(names, ", ");
+}
+
+std::string field(std::string_view label, std::string_view text, Tone tone, bool colour) {
+  return fmt::format("  {:<9}{}\n", label, paint(trim(indent(text, "           ")), tone, colour));
+}
+
+std::string renderChanges(const Changes& changes, bool colour) {
+  Table table(4);
+  for (const Change& change : bySeverity(changes))
+    table.add({{change.job},
+               {change.test},
+               {formatChange(change), Tone::Bad},
+               {change.isFailure() ? firstLine(change.detail).substr(0, 100) : "", Tone::Faint}});
+  return "  changes  " + table.render("           ", colour).substr(changes.empty() ? 0 : 11);
+}
+
+} // namespace
+
+std::string renderRegression(const RegressionReport& report, bool colour) {
+  const Regression& regression = report.regression;
+  std::string text =
+      paint(fmt::format("Regression {} in {} ({})", regression.id, regression.compiler,
+                        report.isNew ? "new" : nameOf(regression.state)),
+            Tone::Strong, colour) +
+      "\n";
+  if (report.culprit)
+    text += field("culprit", describeRevision(*report.culprit), Tone::Plain, colour);
+  else if (regression.verdict == Verdict::Pending)
+    text += field("culprit", fmt::format("not sought yet; run `nightjar bisect {}`", regression.id),
+                  Tone::Plain, colour);
+  else if (!regression.candidates.empty())
+    text += field("culprit", "cannot tell; " + listCandidates(regression.candidates), Tone::Plain,
+                  colour);
+  if (!regression.note.empty())
+    text += field("note", regression.note, Tone::Plain, colour);
+  if (!regression.changes.empty())
+    text += renderChanges(regression.changes, colour);
+  if (!regression.revert || regression.state != RegressionState::Open)
+    return text;
+  const Revert& revert = *regression.revert;
+  if (report.patch.empty())
+    return text + field("revert", "none: " + revert.report, Tone::Plain, colour);
+  text += field("revert",
+                fmt::format("{}: git am {}", revert.verified ? "verified" : "NOT verified",
+                            shellQuote(report.patch.string())),
+                revert.verified ? Tone::Good : Tone::Bad, colour);
+  return text + field("", revert.report, Tone::Plain, colour);
+}
+
+std::string renderMeasurements(const Report& report, bool colour) {
+  Strings parts;
+  for (const Comparison& comparison : report.comparisons)
+    parts.push_back(renderComparison(comparison, colour));
+  Strings lines = report.idle;
+  for (const auto& [test, cause] : report.skipped)
+    lines.push_back(fmt::format("Left out: {}: {}", test, firstLine(cause)));
+  for (const std::string& error : report.errors)
+    lines.push_back("Not done: " + firstLine(error));
+  if (!lines.empty())
+    parts.push_back(printable(join(lines, "\n")) + "\n");
+  return join(parts, "\n");
+}
+
+std::string renderNight(const Report& report, bool colour) {
+  std::string text = renderMeasurements(report, colour);
+  std::size_t fresh = 0;
+  Strings standing;
+  Strings closed;
+  for (const RegressionReport& entry : report.regressions) {
+    const std::string id = std::to_string(entry.regression.id);
+    if (entry.isNew) {
+      ++fresh;
+      text += "\n" + renderRegression(entry, colour);
+    } else if (entry.regression.state == RegressionState::Open) {
+      standing.push_back(id);
+    } else {
+      closed.push_back(id);
+    }
+  }
+  std::string summary = fresh == 0 ? "No new regressions." : plural(fresh, "new regression") + ".";
+  if (!closed.empty())
+    summary += fmt::format(" Fixed: {}.", join(closed, ", "));
+  if (!standing.empty())
+    summary += fmt::format(" Still open: {} (see `nightjar regressions`).", join(standing, ", "));
+  if (!report.errors.empty())
+    summary += fmt::format(" The night is incomplete: {}.", plural(report.errors.size(), "error"));
+  const bool green = fresh == 0 && report.errors.empty();
+  return text + "\n" + paint(summary, green ? Tone::Good : Tone::Bad, colour) + "\n";
+}
+
+std::string renderBisection(const BisectionReport& report, bool colour) {
+  std::string text =
+      paint(fmt::format("Verdict: {}", nameOf(report.verdict())), Tone::Strong, colour) + "\n";
+  if (!report.note.empty())
+    text += field("note", report.note, Tone::Plain, colour);
+  for (const Suspect& suspect : report.suspects) {
+    if (suspect.verdict == Verdict::Culprit)
+      text +=
+          field("culprit", describeRevision(report.revisions.at(suspect.bad)), Tone::Bad, colour);
+    else
+      text += field("culprit", "cannot tell; " + listCandidates(suspect.candidates), Tone::Plain,
+                    colour);
+    Strings facts;
+    if (report.metric != metric::status && !report.metric.empty())
+      facts.push_back(report.metric + " " +
+                      formatStep(report.metric, suspect.before, suspect.after));
+    else if (suspect.noisy && !report.metric.empty())
+      facts.push_back(fmt::format("fails in {:.0f}% of runs, before in {:.0f}%",
+                                  suspect.after * 100, suspect.before * 100));
+    if (suspect.verdict == Verdict::Culprit)
+      facts.push_back(fmt::format("confidence {:.1f}%", suspect.confidence * 100));
+    if (!suspect.note.empty())
+      facts.push_back(suspect.note);
+    if (!facts.empty())
+      text += field("", join(facts, "; "), Tone::Plain, colour);
+  }
+  return text +
+         field("cost",
+               plural(report.builds, "build") + ", " + plural(report.measurements, "measurement"),
+               Tone::Plain, colour);
+}
+
+} // namespace nightjar

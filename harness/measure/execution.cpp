@@ -1,0 +1,184 @@
+#include "harness/measure/execution.h"
+
+#include "harness/config/pattern.h"
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+#include "harness/support/places.h"
+#include "harness/support/process.h"
+
+#include <algorithm>
+
+namespace nightjar {
+namespace {
+
+constexpr const char* programName = "./program";
+
+void furnish(const Path& room, const Program& program, const Path& executable) {
+  fs::create_directory(room);
+  // A link, not a copy: a file that another thread's child briefly holds open for writing cannot be
+  // executed.
+  fs::create_hard_link(executable, room / programName);
+  for (const std::string& input : program.inputs) {
+    fs::create_directories((room / input).parent_path());
+    fs::copy_file(program.folder / input, room / input, fs::copy_options::skip_existing);
+  }
+}
+
+Command makeCommand(const Program& program, const Target& target, const Path& room,
+                    const Counter* counter, const Path& countFile) {
+  constexpr double emulationSlowdown = 50;
+  constexpr std::uint64_t emulatorBytes = 64 << 20;
+  Command command{.folder = room,
+                  .environment = fixedEnvironment(),
+                  .limits = {.seconds = program.timeout,
+                             .memoryBytes = program.memoryLimit,
+                             .fileBytes = std::max(program.outputLimit, std::uint64_t{1} << 30),
+                             .processes = static_cast<std::uint32_t>(program.processLimit),
+                             .repeatable = true},
+                  .outputBytes = program.outputLimit};
+  if (!program.standardInput.empty())
+    command.inputFile = program.folder / program.standardInput;
+  Strings words = {programName};
+  append(words, program.arguments);
+
+  if (counter != nullptr || target.runsUnderQemu())
+    command.limits.memoryBytes += emulatorBytes;
+  if (counter != nullptr) {
+    command.words = counter->countProgram(words, countFile);
+    if (target.run.empty())
+      command.limits.seconds *= emulationSlowdown;
+    return command;
+  }
+  command.words = target.run;
+  if (target.run.empty()) {
+    command.name = programName;
+    command.mayBeInvalid = true;
+    words[0] = room / "program";
+  } else if (target.runsUnderQemu()) {
+    append(command.words, {"-seed", "1"});
+  } else {
+    // A user's own command may need keys, licences and a home folder.
+    command.environment = inheritedEnvironment();
+    words[0] = room / "program";
+  }
+  append(command.words, words);
+  return command;
+}
+
+std::string applyFilter(const Program& program, std::string output) {
+  if (program.filter.empty())
+    return output;
+  Command filter{.words = shell(program.filter),
+                 .folder = program.folder,
+                 .input = std::move(output),
+                 .limits = {.seconds = 600}};
+  filter.environment["LC_ALL"] = "C";
+  Outcome outcome = run(filter);
+  // grep ends with 1 when nothing matches, which is for the comparison to judge.
+  if (outcome.ending != Ending::Exited || outcome.code == 126 || outcome.code == 127)
+    throw Fault("the filter of {} ended with {}: {}", program.test, outcome.describe(),
+                lastLines(outcome.errors, 3));
+  return std::move(outcome.output);
+}
+
+Status statusOfEnding(const Outcome& outcome) {
+  switch (outcome.ending) {
+  case Ending::Exited:
+    return outcome.leftProcesses ? Status::RunawayFork : Status::Pass;
+  case Ending::Timeout:
+    return Status::Timeout;
+  case Ending::MemoryLimit:
+    return Status::MemoryLimit;
+  case Ending::OutputLimit:
+    return Status::OutputLimit;
+  case Ending::ProcessLimit:
+    return Status::RunawayFork;
+  case Ending::Signalled:
+  case Ending::NotStarted:
+    break;
+  }
+  return Status::Crash;
+}
+
+void judge(const Program& program, const Target& target, Outcome& outcome, Execution& execution) {
+  const bool ownRunCommand = !target.run.empty() && !target.runsUnderQemu();
+  if (ownRunCommand && outcome.ending == Ending::Exited) {
+    if (outcome.code == 127 && contains(outcome.errors, "not found"))
+      throw Fault("the run command of the target {} failed: {}", target.name,
+                  lastLines(outcome.errors, 3));
+    outcome.leftProcesses = false; // A simulator's helpers are not the program's children.
+  }
+  const std::string errors = "\n" + lastLines(outcome.errors, 4);
+  execution.status = statusOfEnding(outcome);
+  if (execution.status != Status::Pass) {
+    execution.detail = outcome.ending == Ending::Exited
+                           ? "it ended while processes that it had started were still running"
+                           : trim(outcome.describe() + errors);
+    return;
+  }
+  if (!target.pattern.empty()) {
+    execution.reading = extractMetric(target.pattern, outcome.output);
+    if (!execution.reading)
+      execution.reading = extractMetric(target.pattern, outcome.errors);
+  }
+  const std::string output = applyFilter(program, std::move(outcome.output));
+  execution.outputHash = hashOf(output, outcome.code);
+  if (outcome.code != program.expectedExit) {
+    execution.status = Status::WrongExit;
+    execution.detail = trim(
+        fmt::format("exit status {}, expected {}{}", outcome.code, program.expectedExit, errors));
+  } else if (!program.expectedOutput.empty()) {
+    execution.detail = describeMismatch(readFile(program.folder / program.expectedOutput), output);
+    execution.status = execution.detail.empty() ? Status::Pass : Status::WrongOutput;
+  }
+}
+
+/// The line of `text` that holds `position`, cut to a readable length and in quotes.
+std::string lineAround(const std::string& text, std::size_t position) {
+  constexpr std::size_t reach = 60;
+  if (position >= text.size())
+    return "the end of the output";
+  const std::size_t lineStart = position == 0 ? 0 : text.rfind('\n', position - 1) + 1;
+  const std::size_t start = std::max(lineStart, position - std::min(position, reach));
+  const std::size_t end = std::min(text.find('\n', position), position + reach);
+  return "\"" + text.substr(start, end - start) + (text[position] == '\n' ? "\\n\"" : "\"");
+}
+
+} // namespace
+
+std::string describeMismatch(std::string expected, const std::string& actual) {
+  if (expected == actual)
+    return "";
+  if (expected.starts_with("\xEF\xBB\xBF"))
+    expected.erase(0, 3);
+  if (!contains(actual, "\r\n"))
+    expected = replaceAll(std::move(expected), "\r\n", "\n");
+  if (expected == actual)
+    return "";
+  const auto same = std::ranges::mismatch(expected, actual).in1;
+  const std::size_t position = same - expected.begin();
+  return fmt::format("line {}: expected {}, got {}", std::count(expected.begin(), same, '\n') + 1,
+                     lineAround(expected, position), lineAround(actual, position));
+}
+
+Execution execute(const Program& program, const Target& target, const Path& executable,
+                  const Counter* counter) {
+  const ScratchFolder scratch;
+  const Path room = scratch.path() / "run";
+  const Path countFile = scratch.path() / "counts";
+  furnish(room, program, executable);
+  Outcome outcome = run(makeCommand(program, target, room, counter, countFile));
+
+  Execution execution{.seconds = outcome.seconds,
+                      .peakBytes = static_cast<double>(outcome.peakBytes)};
+  judge(program, target, outcome, execution);
+  if (counter != nullptr && !execution.outputHash.empty())
+    execution.count = readCount(countFile, executable);
+  if (execution.status != Status::Pass || (counter != nullptr && !execution.count)) {
+    removeTree(room); // What the program itself wrote is not a full disk.
+    requireFreeSpace(scratch.path());
+  }
+  return execution;
+}
+
+} // namespace nightjar

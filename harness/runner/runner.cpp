@@ -1,0 +1,253 @@
+#include "harness/runner/runner.h"
+
+#include "harness/runner/session.h"
+#include "harness/store/database.h"
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+#include "harness/support/log.h"
+#include "harness/support/parallel.h"
+#include "harness/support/tools.h"
+#include "harness/toolchain/surroundings.h"
+
+#include <algorithm>
+
+#include <sys/utsname.h>
+
+namespace nightjar {
+namespace {
+
+/// Expands short test names, and leaves out the jobs that have none of the tests.
+Selection checkSelection(const Config& config, const Selection& asked) {
+  Strings jobNames;
+  Strings testNames;
+  Selection selection;
+  for (const Job& job : config.jobs) {
+    jobNames.push_back(job.name);
+    if (!asked.jobs.empty() && !contains(asked.jobs, job.name))
+      continue;
+    bool wanted = asked.tests.empty();
+    for (const SuiteReference& suite : job.suites) {
+      for (const std::string& test : checkSuite(suite)) {
+        testNames.push_back(test);
+        if (contains(asked.tests, test) || contains(asked.tests, suite.name)) {
+          selection.tests.push_back(test);
+          wanted = true;
+        }
+      }
+      testNames.push_back(suite.name);
+    }
+    if (wanted)
+      selection.jobs.push_back(job.name);
+  }
+  for (const std::string& job : asked.jobs)
+    if (!contains(jobNames, job))
+      throw InputError("there is no job \"{}\"{}", job, suggestion(job, jobNames, "jobs"));
+  for (const std::string& test : asked.tests)
+    if (!contains(testNames, test))
+      throw InputError("there is no test \"{}\"{}", test, suggestion(test, testNames, "tests"));
+  return selection;
+}
+
+} // namespace
+
+Machine thisMachine() {
+  utsname system{};
+  uname(&system);
+  std::string processor = system.machine;
+  for (const std::string& line : split(readHead("/proc/cpuinfo", 4096), '\n'))
+    if (line.starts_with("model name"))
+      processor = trim(line.substr(line.find(':') + 1));
+  return {system.nodename, fmt::format("{} x {}, {} {}", processorCount(), processor,
+                                       system.sysname, system.release)};
+}
+
+Runner::Runner(Config config, const Selection& selection)
+    : config_(std::move(config)), selection_(checkSelection(config_, selection)),
+      stateFolder_(nightjar::stateFolder()), lock_(lockStateFolder()), database_(openDatabase()),
+      runs_(database_, thisMachine()), regressions_(database_) {}
+
+Runner::~Runner() = default;
+
+std::vector<const Job*> Runner::jobs(const std::string& compiler) const {
+  std::vector<const Job*> selected;
+  for (const Job& job : config_.jobs)
+    if (contains(selection_.jobs, job.name) && (compiler.empty() || job.compiler == compiler))
+      selected.push_back(&job);
+  return selected;
+}
+
+const Job* Runner::findJob(const std::string& name) const {
+  const auto found = std::ranges::find(config_.jobs, name, &Job::name);
+  return found == config_.jobs.end() ? nullptr : &*found;
+}
+
+bool Runner::hasCompiler(const std::string& name) const {
+  return std::ranges::count(config_.compilers, name, &CompilerConfig::name) != 0;
+}
+
+Compiler& Runner::compiler(const std::string& name) {
+  if (!hasCompiler(name))
+    throw InputError("{} has no compiler \"{}\"", config_.file.string(), name);
+  const auto config = std::ranges::find(config_.compilers, name, &CompilerConfig::name);
+  return compilers_.try_emplace(name, *config, stateFolder_, config_.cacheBytes).first->second;
+}
+
+Programs Runner::load(const Job& job, const Strings& only) {
+  Programs programs;
+  for (const SuiteReference& reference : job.suites) {
+    const std::pair key(reference.folder, only);
+    if (!suites_.contains(key))
+      suites_.emplace(key, loadSuite(reference, stateFolder_, only));
+    for (const auto& [test, cause] : suites_.at(key).skipped)
+      if (skipped_.emplace(test, cause).second)
+        log::warning("{} is left out: {}", test, cause);
+    for (const Program& program : suites_.at(key).programs)
+      programs.push_back(&program);
+  }
+  return programs;
+}
+
+Programs Runner::programs(const Job& job) {
+  Programs programs = load(job, selection_.tests);
+  if (programs.empty())
+    throw Fault("none of the programs of the job {} could be had", job.name);
+  return programs;
+}
+
+Programs Runner::allPrograms(const Job& job) {
+  return load(job, {});
+}
+
+const Program* Runner::findProgram(const Job& job, const std::string& test) {
+  const Programs programs =
+      load(job, contains(selection_.tests, test) ? selection_.tests : Strings{});
+  const auto found = std::ranges::find(programs, test, &Program::test);
+  return found == programs.end() ? nullptr : *found;
+}
+
+Revision Runner::describe(const std::string& compilerName, const std::string& revision) {
+  // A commit never changes, but an installed release may have been upgraded.
+  if (compiler(compilerName).hasHistory())
+    if (std::optional<Revision> known = runs_.findRevision(compilerName, revision))
+      return std::move(*known);
+  Revision described = compiler(compilerName).describe(revision);
+  runs_.addRevision(compilerName, described);
+  return described;
+}
+
+const std::string& Runner::surroundings(const Job& job) {
+  std::string& key = surroundings_[job.name];
+  if (key.empty())
+    key = hashOf(surroundingsKey(compiler(job.compiler).config(), job.target),
+                 runs_.epoch(job.compiler));
+  return key;
+}
+
+std::string Runner::context(const std::string& revision, const Job& job, const Program& program) {
+  const Target& target = job.target;
+  return hashOf(compiler(job.compiler).provenance(revision), surroundings(job), job.flags,
+                target.name, target.flags, target.linkFlags, target.clangFlags, target.gccFlags,
+                target.emulated, target.pattern, target.metric, program.compileKey, program.runKey,
+                config_.measure.countCompiler ? program.compileSample : Strings{},
+                config_.measure.compileTimeout, runs_.machine().name, runs_.machine().description);
+}
+
+void Runner::distrustResults(const std::string& compiler) {
+  runs_.beginEpoch(compiler);
+  surroundings_.clear();
+}
+
+const Counter& Runner::counterFor(const Strings& emulator) {
+  std::unique_ptr<Counter>& counter = counters_[emulator];
+  if (!counter)
+    counter = std::make_unique<Counter>(emulator);
+  return *counter;
+}
+
+Results Runner::measure(const std::string& revision, const Job& job, const Programs& programs,
+                        const Plan& plan) {
+  std::map<std::string, std::string> contexts;
+  for (const Program* program : programs)
+    contexts[program->test] = context(revision, job, *program);
+  Results results;
+  if (!plan.anew && !plan.cleanBuild) {
+    results = runs_.findResults(job, revision, contexts, plan.aspects);
+    // The machine may have been at fault, so a failed build is always worth another try.
+    std::erase_if(results,
+                  [](const auto& found) { return found.second.status == Status::Unbuildable; });
+  }
+  Programs missing = programs;
+  std::erase_if(missing, [&](const Program* program) { return results.contains(program->test); });
+  if (missing.empty())
+    return results;
+
+  // Find out that a tool is missing before the build, not after it.
+  if (!job.target.run.empty())
+    requireTool(job.target.run.front());
+  if (plan.wants(aspect::runCount) && !job.target.counter().empty())
+    counterFor(job.target.counter());
+  const Revision described = describe(job.compiler, revision);
+  if (plan.aspects == aspect::all)
+    log::note("{}: measuring {} at {} ({})", job.name, plural(missing.size(), "program"),
+              shortId(revision), described.subject);
+
+  const Build build =
+      compiler(job.compiler).build(revision, plan.cleanBuild ? Freshness::Clean : Freshness::Any);
+  Run run{.job = job, .revision = revision, .purpose = plan.purpose};
+  if (build.succeeded())
+    measureBuilt(build, missing, plan, run);
+  for (const Program* program : missing) {
+    Result& result = run.results[program->test];
+    if (!build.succeeded())
+      result = {.status = Status::Unbuildable, .detail = build.failure};
+    result.test = program->test;
+    result.context = contexts.at(program->test);
+    result.aspects = plan.aspects;
+    result.compilerHash = build.identity;
+    result.cleanBuild = build.clean;
+  }
+  runs_.addRun(run);
+  measurements_ += static_cast<int>(missing.size());
+  results.merge(run.results);
+  return results;
+}
+
+void Runner::measureBuilt(const Build& build, const Programs& programs, const Plan& plan,
+                          Run& run) {
+  constexpr std::size_t keptExecutables = 200;
+  const auto keyOf = [&](const Program& program) {
+    return build.identity + context(run.revision, run.job, program);
+  };
+  const bool compilesAnew = plan.recompile || plan.wants(aspect::compileTime);
+  std::vector<Session::Item> items;
+  for (const Program* program : programs) {
+    const std::string key = keyOf(*program);
+    const auto kept = std::ranges::find(compiled_, key, &decltype(compiled_)::value_type::first);
+    items.push_back({program, kept == compiled_.end() || compilesAnew ? nullptr : kept->second});
+    if (kept != compiled_.end())
+      compiled_.erase(kept);
+  }
+
+  run.counts = Session({.job = run.job,
+                        .build = build,
+                        .plan = plan,
+                        .settings = config_.measure,
+                        .title = run.job.name + " at " + shortId(run.revision),
+                        .countContext = surroundings(run.job),
+                        .store = runs_,
+                        .counterFor = [this](const Strings& emulator) -> const Counter& {
+                          return counterFor(emulator);
+                        }},
+                       items)
+                   .measure();
+
+  for (Session::Item& item : items) {
+    run.results[item.program->test] = std::move(item.result);
+    if (item.compiled->result.status == Status::Pass)
+      compiled_.emplace_back(keyOf(*item.program), std::move(item.compiled));
+  }
+  while (compiled_.size() > keptExecutables)
+    compiled_.pop_front();
+}
+
+} // namespace nightjar

@@ -1,0 +1,287 @@
+#include "harness/runner/session.h"
+
+#include "harness/measure/elf_file.h"
+#include "harness/support/hash.h"
+#include "harness/support/log.h"
+#include "harness/support/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace nightjar {
+namespace {
+
+Path objectPath(const Compiled& compiled, const Program& program, std::size_t index) {
+  return compiled.folder.path() /
+         fmt::format("{}-{}.o", index, Path(program.sources[index]).stem().string());
+}
+
+/// The shared libraries that an executable brings along. The system's are among the surroundings.
+std::string ownLibrariesKey(const ElfFile& executable) {
+  Hasher hasher;
+  for (const std::string& folder : executable.libraryPath())
+    for (const std::string& library : executable.neededLibraries())
+      if (isFile(Path(folder) / library))
+        hasher.add(hashFile(Path(folder) / library));
+  return hasher.hex();
+}
+
+void takeOutcome(Result& result, const Execution& execution) {
+  if (result.status != Status::Pass)
+    return;
+  result.status = execution.status;
+  result.detail = execution.detail;
+  result.outputHash = execution.outputHash;
+}
+
+bool hasExecutable(const Result& result) {
+  return stageOf(result.status) <= Stage::Running;
+}
+
+} // namespace
+
+Session::Session(SessionSetting setting, std::vector<Item>& items)
+    : setting_(std::move(setting)), items_(items) {}
+
+std::vector<KnownCount> Session::measure() {
+  const Plan& plan = setting_.plan;
+  const Target& target = setting_.job.target;
+  if (plan.wants(aspect::compileCount) ||
+      std::ranges::any_of(items_, [](const Item& item) { return !item.compiled; }))
+    driver_.emplace(setting_.build, setting_.job, setting_.settings.compileTimeout);
+  compile();
+
+  const int repeats = !plan.wants(aspect::runTime) ? 0
+                      : plan.repeats != 0          ? plan.repeats
+                                                   : setting_.settings.repeats;
+  const bool countDecidesStatus = target.runsUnderQemu() && plan.wants(aspect::runCount);
+  if (!countDecidesStatus)
+    for (Item& item : items_)
+      time(item, std::max(repeats, plan.wants(aspect::runCount) ? 1 : 0));
+
+  // The long tasks first, so that the threads end together.
+  std::vector<Task> tasks;
+  if (plan.wants(aspect::compileCount) && setting_.settings.countCompiler)
+    for (Item& item : items_)
+      planCompileCount(item, tasks);
+  if (plan.wants(aspect::runCount) && !target.counter().empty())
+    for (Item& item : items_)
+      planRunCount(item, tasks);
+  runAll(tasks, false);
+
+  for (Item& item : items_) {
+    sumCompileCount(item);
+    if (countDecidesStatus)
+      time(item, repeats);
+  }
+  return std::move(counts_);
+}
+
+void Session::runAll(const std::vector<Task>& tasks, bool alone) const {
+  const int allowed = setting_.settings.parallel;
+  const unsigned threads = allowed != 0 ? allowed : processorCount();
+  parallelFor(tasks.size(), alone ? 1 : threads, [&](std::size_t index) { tasks[index](); });
+}
+
+void Session::report(std::string_view doing, const std::string& what) const {
+  log::progress(fmt::format("{}: {} {}", setting_.title, doing, what));
+}
+
+void Session::compile() {
+  std::vector<std::vector<Driver::Step>> steps(items_.size());
+  std::vector<std::atomic<bool>> failed(items_.size());
+  std::vector<Task> compiles;
+  std::vector<Task> links;
+  for (std::size_t i = 0; i < items_.size(); ++i) {
+    if (items_[i].compiled)
+      continue;
+    items_[i].compiled = std::make_shared<Compiled>();
+    steps[i].resize(items_[i].program->sources.size());
+    for (std::size_t file = 0; file < steps[i].size(); ++file) {
+      compiles.emplace_back([&, i, file] {
+        const Program& program = *items_[i].program;
+        if (failed[i])
+          return;
+        report("compiling", program.test + " " + program.sources[file]);
+        steps[i][file] = driver_->compile(program, program.sources[file],
+                                          objectPath(*items_[i].compiled, program, file));
+        if (steps[i][file].status != Status::Pass)
+          failed[i] = true;
+      });
+    }
+    links.emplace_back([&, i] { link(items_[i], steps[i]); });
+  }
+  runAll(compiles, setting_.plan.wants(aspect::compileTime));
+  runAll(links, false);
+
+  for (Item& item : items_) {
+    item.result = item.compiled->result;
+    // Times belong to this run alone, not to a later one that uses the executable again.
+    Result& kept = item.compiled->result;
+    kept.metrics.erase(metric::compileTime);
+    kept.metrics.erase(metric::compileMemory);
+    for (FileResult& file : kept.files)
+      file.seconds = file.peakBytes = std::nullopt;
+  }
+}
+
+void Session::link(Item& item, const std::vector<Driver::Step>& steps) const {
+  const Program& program = *item.program;
+  Result& result = item.compiled->result;
+  const auto failed = [&](const Driver::Step& step) {
+    result.status = step.status;
+    result.detail = step.detail;
+    return step.status != Status::Pass;
+  };
+  if (std::ranges::any_of(steps, failed))
+    return;
+
+  const bool timed = setting_.plan.wants(aspect::compileTime);
+  Strings objects;
+  double seconds = 0;
+  double peakBytes = 0;
+  double textBytes = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    objects.push_back(objectPath(*item.compiled, program, i));
+    FileResult& file =
+        result.files.emplace_back(FileResult{program.sources[i], hashFile(objects[i])});
+    if (const ElfFile object(objects[i]); object.isElf())
+      file.textBytes = static_cast<double>(object.textBytes());
+    if (timed) {
+      file.seconds = steps[i].seconds;
+      file.peakBytes = steps[i].peakBytes;
+    }
+    seconds += steps[i].seconds;
+    peakBytes = std::max(peakBytes, steps[i].peakBytes);
+    textBytes += file.textBytes.value_or(0);
+  }
+  report("linking", program.test);
+  if (failed(driver_->link(program, objects, item.compiled->executable())))
+    return;
+  for (const std::string& object : objects)
+    fs::remove(object);
+
+  const ElfFile executable(item.compiled->executable());
+  result.executableHash = hashOf(executable.loadedHash(), ownLibrariesKey(executable));
+  // Objects for link-time optimisation hold no code yet.
+  if (textBytes > 0)
+    result.metrics[metric::textSize] = {"executable sections of the objects", {textBytes}};
+  if (timed) {
+    result.metrics[metric::compileTime] = {"wall clock", {seconds}};
+    result.metrics[metric::compileMemory] = {"peak resident set", {peakBytes}};
+  }
+}
+
+std::optional<KnownCount> Session::knownCount(const std::string& key) const {
+  return setting_.plan.recount ? std::nullopt : setting_.store.findCount(key);
+}
+
+void Session::remember(KnownCount count) {
+  const std::lock_guard lock(mutex_);
+  counts_.push_back(std::move(count));
+}
+
+void Session::planRunCount(Item& item, std::vector<Task>& tasks) {
+  const Target& target = setting_.job.target;
+  const bool native = target.run.empty();
+  Result& result = item.result;
+  if (result.behaviour().empty() || (native && !ElfFile(item.compiled->executable()).isElf()))
+    return;
+  const Counter& counter = setting_.counterFor(target.counter());
+  const std::string key = hashOf(result.executableHash, item.program->runKey, target.pattern,
+                                 counter.method(), setting_.countContext);
+  const auto take = [&result, &counter](const KnownCount& known) {
+    result.countKey = known.key;
+    result.outputHash = known.outputHash;
+    result.metrics[metric::runInstructions] = {counter.method(),
+                                               {static_cast<double>(known.count.instructions)}};
+  };
+  if (const std::optional<KnownCount> known = knownCount(key);
+      known && result.status == Status::Pass) {
+    take(*known);
+    return;
+  }
+  tasks.emplace_back([=, this, &item, &target, &counter] {
+    report("counting", item.program->test);
+    Execution execution = execute(*item.program, target, item.compiled->executable(), &counter);
+    if (!native) {
+      takeOutcome(item.result, execution);
+    } else if (execution.status != item.result.status) {
+      log::warning("{}: no instruction count, because under QEMU the result is {}: {}",
+                   item.program->test, nameOf(execution.status), firstLine(execution.detail));
+      return;
+    }
+    if (!execution.count)
+      return;
+    KnownCount known{key, std::move(*execution.count), execution.outputHash,
+                     execution.status == Status::Pass};
+    take(known);
+    remember(std::move(known));
+  });
+}
+
+void Session::planCompileCount(Item& item, std::vector<Task>& tasks) {
+  if (!hasExecutable(item.result))
+    return;
+  const Job& job = setting_.job;
+  for (FileResult& file : item.result.files) {
+    if (!contains(item.program->compileSample, file.source))
+      continue;
+    const Counter& counter = setting_.counterFor(hostEmulator());
+    const std::string key =
+        hashOf(setting_.build.identity, item.program->compileKey, file.source, job.flags,
+               job.target.name, job.target.flags, counter.method(), setting_.countContext);
+    if (const std::optional<KnownCount> known = knownCount(key)) {
+      file.instructions = static_cast<double>(known->count.instructions);
+      continue;
+    }
+    tasks.emplace_back([=, this, &item, &file, &counter] {
+      report("counting the compiler on", item.program->test + " " + file.source);
+      if (std::optional<Count> count = driver_->countCompile(*item.program, file.source, counter)) {
+        file.instructions = static_cast<double>(count->instructions);
+        remember({key, std::move(*count)});
+      }
+    });
+  }
+}
+
+void Session::sumCompileCount(Item& item) const {
+  Strings counted;
+  double total = 0;
+  for (const FileResult& file : item.result.files) {
+    if (file.instructions) {
+      counted.push_back(file.source);
+      total += *file.instructions;
+    }
+  }
+  // A sum over some of the sample would look like a change.
+  if (!counted.empty() && counted.size() == item.program->compileSample.size())
+    item.result.metrics[metric::compileInstructions] = {
+        fmt::format("{}, on {}", setting_.counterFor(hostEmulator()).method(),
+                    counted.size() <= 3 ? join(counted, " ") : "files " + hashOf(counted)),
+        {total}};
+}
+
+void Session::time(Item& item, int repeats) const {
+  const Target& target = setting_.job.target;
+  Result& result = item.result;
+  const std::string label = target.emulated ? "emulated " : "";
+  const auto add = [&](const std::string& name, std::string method, double value) {
+    result.metrics[name].method = std::move(method);
+    result.metrics[name].values.push_back(value);
+  };
+  for (int repeat = 0; repeat < repeats && result.status == Status::Pass; ++repeat) {
+    report("timing", item.program->test);
+    const Execution execution =
+        execute(*item.program, target, item.compiled->executable(), nullptr);
+    takeOutcome(result, execution);
+    if (result.behaviour().empty())
+      return;
+    add(metric::runTime, label + "wall clock", execution.seconds);
+    add(metric::runMemory, label + "peak resident set", execution.peakBytes);
+    if (execution.reading)
+      add(target.metric, "pattern " + target.pattern, *execution.reading);
+  }
+}
+
+} // namespace nightjar

@@ -1,0 +1,152 @@
+#include "harness/store/connection.h"
+
+#include "harness/support/error.h"
+
+#include <libpq-fe.h>
+
+namespace nightjar {
+namespace {
+
+/// libpq's own complaint would quote the string, and with it the password.
+void checkSyntax(const std::string& connectionString) {
+  if (!contains(connectionString, "=") && !contains(connectionString, "://"))
+    return; // The name of a database.
+  PQconninfoOption* parsed = PQconninfoParse(connectionString.c_str(), nullptr);
+  if (parsed == nullptr)
+    throw InputError("NIGHTJAR_DB is not a libpq connection string, such as "
+                     "\"host=db dbname=nightjar\" or \"postgresql://user@db/nightjar\"");
+  PQconninfoFree(parsed);
+}
+
+} // namespace
+
+Parameter::Parameter(double value) : text_(fmt::format("{}", value)) {}
+
+Parameter::Parameter(const std::optional<double>& value) {
+  if (value)
+    text_ = fmt::format("{}", *value);
+}
+
+Parameter::Parameter(const Strings& values) {
+  Strings quoted;
+  for (const std::string& value : values)
+    quoted.push_back('"' + replaceAll(replaceAll(toUtf8(value), "\\", "\\\\"), "\"", "\\\"") + '"');
+  text_ = "{" + join(quoted, ",") + "}";
+}
+
+Parameter::Parameter(const std::vector<double>& values) {
+  Strings numbers;
+  for (const double value : values)
+    numbers.push_back(fmt::format("{}", value));
+  text_ = "{" + join(numbers, ",") + "}";
+}
+
+std::string Row::text(const char* column) const {
+  const int number = PQfnumber(result_.get(), column);
+  if (number < 0)
+    throw Fault("the database gave no column {}", column);
+  return PQgetvalue(result_.get(), index_, number);
+}
+
+std::string Row::bytes(const char* column) const {
+  std::size_t size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> raw(
+      PQunescapeBytea(reinterpret_cast<const unsigned char*>(text(column).c_str()), &size),
+      PQfreemem);
+  return {raw.get(), raw.get() + size};
+}
+
+Strings Row::texts(const char* column) const {
+  const std::string array = text(column);
+  Strings values(array.size() > 2 ? 1 : 0);
+  bool quoted = false;
+  for (std::size_t i = 1; i + 1 < array.size(); ++i) {
+    if (array[i] == '"')
+      quoted = !quoted;
+    else if (array[i] == ',' && !quoted)
+      values.emplace_back();
+    else
+      values.back() += array[i] == '\\' ? array[++i] : array[i];
+  }
+  return values;
+}
+
+Connection::Connection(const std::string& connectionString) : connection_(nullptr, PQfinish) {
+  checkSyntax(connectionString);
+  // What the string says overrides what stands before it here.
+  const char* keys[] = {"connect_timeout", "application_name", "dbname", "client_encoding",
+                        nullptr};
+  const char* values[] = {"20", "nightjar", connectionString.c_str(), "UTF8", nullptr};
+  connection_.reset(PQconnectdbParams(keys, values, 1));
+  if (PQstatus(connection_.get()) != CONNECTION_OK)
+    throw Fault("cannot connect to the database: {}", trim(PQerrorMessage(connection_.get())));
+  runScript("SET client_min_messages = warning; SET extra_float_digits = 3");
+}
+
+bool Connection::answers(const std::string& connectionString, bool& ready) {
+  const PGPing answer = PQping(connectionString.c_str());
+  ready = answer == PQPING_OK;
+  return ready || answer == PQPING_REJECT;
+}
+
+Rows Connection::check(pg_result* raw) {
+  const std::shared_ptr<pg_result> result(raw, PQclear);
+  const ExecStatusType status = PQresultStatus(raw);
+  if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK)
+    throw Fault("the database failed: {}", trim(PQerrorMessage(connection_.get())));
+  Rows rows;
+  rows.reserve(PQntuples(raw));
+  for (int i = 0; i < PQntuples(raw); ++i)
+    rows.emplace_back(result, i);
+  return rows;
+}
+
+Rows Connection::query(const char* statement, const std::vector<Parameter>& parameters) {
+  std::vector<const char*> values;
+  std::vector<int> lengths;
+  std::vector<int> formats;
+  for (const Parameter& parameter : parameters) {
+    values.push_back(parameter.text_ ? parameter.text_->c_str() : nullptr);
+    lengths.push_back(parameter.text_ ? static_cast<int>(parameter.text_->size()) : 0);
+    formats.push_back(parameter.binary_ ? 1 : 0);
+  }
+  return check(PQexecParams(connection_.get(), statement, static_cast<int>(values.size()), nullptr,
+                            values.data(), lengths.data(), formats.data(), 0));
+}
+
+void Connection::runScript(const char* statements) {
+  check(PQexec(connection_.get(), statements));
+}
+
+std::map<std::string, std::string> Connection::settings() const {
+  const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> options(
+      PQconninfo(connection_.get()), PQconninfoFree);
+  std::map<std::string, std::string> settings;
+  for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option)
+    if (option->val != nullptr && *option->val != '\0')
+      settings[option->keyword] = option->val;
+  return settings;
+}
+
+Transaction::Transaction(Connection& connection)
+    : connection_(connection), open_(!connection.inTransaction_) {
+  if (open_)
+    connection_.runScript("BEGIN");
+  connection_.inTransaction_ = true;
+}
+
+Transaction::~Transaction() {
+  if (!open_)
+    return;
+  connection_.inTransaction_ = false;
+  PQclear(PQexec(connection_.connection_.get(), "ROLLBACK"));
+}
+
+void Transaction::commit() {
+  if (!std::exchange(open_, false))
+    return;
+  connection_.inTransaction_ = false;
+  connection_.runScript("COMMIT");
+}
+
+} // namespace nightjar

@@ -1,0 +1,76 @@
+// What a night finds: changes, the regressions that group them, and their reverts.
+#pragma once
+
+#include "harness/measure/result.h"
+#include "harness/support/text.h"
+
+namespace nightjar {
+
+/// The test under which a failure of the compiler's own build is reported.
+constexpr const char* buildTest = "(build)";
+
+/// A step for the worse in one series, somewhere between two revisions.
+struct Change {
+  std::string job;
+  std::string target;
+  std::string test;
+  std::string metric;
+  std::string good;
+  std::string bad;
+  /// For the metric `status`, the share of runs that failed.
+  double before = 0;
+  double after = 0;
+  Status statusBefore = Status::Pass;
+  Status statusAfter = Status::Pass;
+  /// The Result::behaviour() of the runs that were compared.
+  std::string behaviour;
+  std::string detail;
+  /// Whether one measurement is not enough to tell the two sides apart.
+  bool noisy = false;
+
+  bool isFailure() const { return metric == metric::status; }
+  bool sameSeries(const Change& other) const {
+    return job == other.job && test == other.test && metric == other.metric;
+  }
+};
+
+using Changes = std::vector<Change>;
+
+enum class Verdict { Pending, Culprit, Range, Inconclusive, NoChange };
+enum class RegressionState { Open, Fixed, Merged, Withdrawn };
+
+std::string_view nameOf(Verdict verdict);
+std::string_view nameOf(RegressionState state);
+
+struct Revert {
+  /// The revision to which it was applied.
+  std::string tip;
+  /// It cures the regression and makes nothing fail.
+  bool verified = false;
+  /// What it cures, breaks and slows, or why there is no patch.
+  std::string report;
+  /// A mail for `git am`; empty if the revert does not apply.
+  std::string patch;
+};
+
+struct Regression {
+  std::int64_t id = 0;
+  std::string compiler;
+  RegressionState state = RegressionState::Open;
+  Verdict verdict = Verdict::Pending;
+  /// The revisions that could be to blame, oldest first.
+  Strings candidates;
+  double confidence = 0;
+  std::string note;
+  /// The newest tip at which it was still there.
+  std::string checked;
+  /// Whether a night has reported it as new.
+  bool announced = false;
+  Changes changes;
+  std::optional<Revert> revert;
+
+  /// Empty unless the verdict names one.
+  std::string culprit() const { return verdict == Verdict::Culprit ? candidates.at(0) : ""; }
+};
+
+} // namespace nightjar

@@ -1,0 +1,83 @@
+#include "harness/support/tools.h"
+
+#include "harness/support/error.h"
+#include "harness/support/text.h"
+
+#include <cstdlib>
+#include <map>
+
+namespace nightjar {
+namespace {
+
+std::string packageOf(const std::string& name) {
+  static const std::map<std::string, std::string> packages = {{"apt-get", "apt"},
+                                                              {"as", "binutils"},
+                                                              {"bison", "bison"},
+                                                              {"bzip2", "bzip2"},
+                                                              {"c++", "g++"},
+                                                              {"cc", "gcc"},
+                                                              {"cmake", "cmake"},
+                                                              {"curl", "curl"},
+                                                              {"flex", "flex"},
+                                                              {"git", "git"},
+                                                              {"initdb", "postgresql"},
+                                                              {"ld", "binutils"},
+                                                              {"ld.lld", "lld-19"},
+                                                              {"make", "make"},
+                                                              {"ninja", "ninja-build"},
+                                                              {"pg_ctl", "postgresql"},
+                                                              {"python3", "python3"},
+                                                              {"sha256sum", "coreutils"},
+                                                              {"ssh", "openssh-client"},
+                                                              {"tar", "tar"},
+                                                              {"tcc", "tcc"},
+                                                              {"tclsh", "tcl"},
+                                                              {"unzip", "unzip"},
+                                                              {"xz", "xz-utils"},
+                                                              {"pg_dump", "postgresql-client"},
+                                                              {"pg_restore", "postgresql-client"}};
+  if (const auto known = packages.find(name); known != packages.end())
+    return known->second;
+  if (name.starts_with("qemu-"))
+    return "qemu-user";
+  if (name.starts_with("clang") || name.starts_with("gcc") || name.starts_with("g++"))
+    return replaceAll(name, "clang++", "clang");
+  if (const std::size_t at = name.find("-gcc"); at != std::string::npos)
+    return name.substr(at + 1) + "-" + replaceAll(name.substr(0, at), "_", "-");
+  return "";
+}
+
+} // namespace
+
+std::vector<Path> searchPath() {
+  const char* path = std::getenv("PATH");
+  std::vector<Path> folders;
+  for (const std::string& folder : split(path == nullptr ? "/usr/bin:/bin" : path, ':'))
+    folders.push_back(absolutePath(folder));
+  return folders;
+}
+
+std::optional<Path> findTool(const std::string& name) {
+  if (contains(name, "/"))
+    return isExecutable(name) ? std::optional(absolutePath(name)) : std::nullopt;
+  for (const Path& folder : searchPath())
+    if (isExecutable(folder / name))
+      return folder / name;
+  return std::nullopt;
+}
+
+Path requireTool(const std::string& name) {
+  if (const std::optional<Path> path = findTool(name))
+    return *path;
+  if (isFile(name) && contains(name, "/"))
+    throw Fault("{} is not executable", name);
+  throw Fault("{} was not found; {}", name, installAdvice(name));
+}
+
+std::string installAdvice(const std::string& name) {
+  const std::string package = packageOf(Path(name).filename());
+  return package.empty() ? "install it or correct its name"
+                         : "install the Debian package " + package;
+}
+
+} // namespace nightjar

@@ -1,0 +1,189 @@
+#include "harness/toolchain/builder.h"
+
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+#include "harness/support/log.h"
+#include "harness/support/parallel.h"
+#include "harness/support/places.h"
+#include "harness/support/tools.h"
+#include "harness/toolchain/git.h"
+#include "harness/toolchain/surroundings.h"
+
+#include <algorithm>
+
+namespace nightjar {
+namespace {
+
+Path makeHome(const CompilerConfig& config, const Path& stateFolder) {
+  Path home = stateFolder / "compilers" /
+              hashOf(config.repo, config.build, config.cc.empty()).substr(0, 16);
+  fs::create_directories(home / "logs");
+  return home;
+}
+
+void trimLogs(const Path& folder) {
+  constexpr std::size_t keptLogs = 200;
+  std::vector<Path> logs = listFolder(folder);
+  if (logs.size() <= keptLogs)
+    return;
+  std::ranges::sort(logs, std::greater(), [](const Path& log) { return fs::last_write_time(log); });
+  for (std::size_t i = keptLogs; i < logs.size(); ++i)
+    fs::remove(logs[i]);
+}
+
+/// Advice for a log that ends in the shell's or make's "NAME: not found".
+std::string adviceOnMissingTool(const std::string& logTail) {
+  for (const std::string& line : split(logTail, '\n')) {
+    for (const std::string_view ending : {": not found", ": command not found"}) {
+      if (!line.ends_with(ending))
+        continue;
+      const Strings words = splitWords(line.substr(0, line.size() - ending.size()));
+      if (!words.empty() && !contains(words.back(), "/"))
+        return fmt::format("\n{} is missing; {}", words.back(), installAdvice(words.back()));
+    }
+  }
+  return "";
+}
+
+} // namespace
+
+Builder::Builder(const CompilerConfig& config, const Repository& repository,
+                 const Path& stateFolder, std::uint64_t cacheBytes)
+    : config_(config), repository_(repository), home_(makeHome(config, stateFolder)),
+      live_((shellQuote(home_.string()) == home_ ? home_ : plainAlias(home_)) / "live"),
+      cache_(stateFolder / "builds", home_ / "live", cacheBytes),
+      environment_(inheritedEnvironment()) {
+  environment_["PREFIX"] = live_ / "prefix";
+  environment_["PWD"] = live_ / "source";
+  environment_["JOBS"] = std::to_string(processorCount());
+  environment_["SOURCE_DATE_EPOCH"] = sourceDateEpoch;
+  for (const auto& [name, value] : config.environment)
+    environment_[name] = value;
+  recipeKey_ = hashOf(config.build, config.cc, buildToolsKey(config, environment_));
+}
+
+std::string Builder::keyOf(const std::string& commit) {
+  std::string& key = keys_[commit];
+  if (key.empty()) {
+    // A script may ask git where it is, so equal trees are not enough for it.
+    const std::string content =
+        keepsCheckout() ? commit : repository_.contentKey(commit, config_.paths);
+    key = hashOf(content, recipeKey_, live_.string());
+  }
+  return key;
+}
+
+Build Builder::describe(const BuildCache::Stamp& stamp) const {
+  const bool hasCheckout = isFolder(live_ / "source");
+  Build build{.cc = live_ / "prefix" / config_.cc,
+              .environment = compilerEnvironment(config_),
+              .identity = hasCheckout ? stamp.key : hashOf(stamp.identity, config_.cc),
+              .clean = stamp.clean,
+              .checkout = live_ / "source",
+              .scriptEnvironment = environment_};
+  build.environment["PREFIX"] = live_ / "prefix";
+  return build;
+}
+
+Build Builder::build(const std::string& commit, Freshness freshness) {
+  const std::string key = keyOf(commit);
+  if (freshness != Freshness::Again) {
+    if (const auto failed = failures_.find(key); failed != failures_.end())
+      return failed->second;
+    if (freshness == Freshness::Any || builtClean_.contains(key))
+      if (const std::optional<BuildCache::Stamp> stamp = cache_.activate(key))
+        return describe(*stamp);
+  }
+  bool clean = freshness != Freshness::Any || !config_.incremental;
+  Build build = attempt(commit, key, clean);
+  if (!build.succeeded() && !clean) {
+    clean = true;
+    build = attempt(commit, key, clean);
+  }
+  failures_.erase(key);
+  if (!build.succeeded())
+    failures_.emplace(key, build);
+  return build;
+}
+
+Build Builder::attempt(const std::string& commit, const std::string& key, bool& clean) {
+  cache_.vacate();
+  clean = prepareCheckout(commit, clean);
+  fs::create_directories(live_ / "prefix");
+  log::progress(fmt::format("building {} {}{}", config_.name, shortId(commit),
+                            clean ? "" : " (incremental)"));
+  std::string failure = runRecipe(commit);
+  // Out of the way, a checkout cannot be used by a cached compiler of another revision.
+  if (!keepsCheckout() && isFolder(live_ / "source") &&
+      (!failure.empty() || !prefixNeedsCheckout()))
+    fs::rename(live_ / "source", home_ / "checkout");
+  if (!failure.empty())
+    return {.failure = std::move(failure)};
+  if (clean)
+    builtClean_.insert(key);
+  else
+    builtClean_.erase(key);
+  return describe(cache_.seal(key, clean));
+}
+
+/// Returns whether the checkout is free of leftovers.
+bool Builder::prepareCheckout(const std::string& commit, bool clean) const {
+  const Path source = live_ / "source";
+  if (isFolder(home_ / "checkout"))
+    fs::rename(home_ / "checkout", source);
+  try {
+    repository_.checkout(commit, source, clean);
+  } catch (const Fault&) {
+    removeTree(source); // The last build may have damaged it.
+    repository_.checkout(commit, source, true);
+  }
+  // `git status` does not show what submodules ignore.
+  return clean ||
+         (!isFile(source / ".gitmodules") &&
+          git(source, {"status", "--porcelain", "--ignored", "--untracked-files=normal"}).empty());
+}
+
+std::string Builder::runRecipe(const std::string& commit) {
+  ++builds_;
+  const Path logFile = home_ / "logs" / (commit + ".log");
+  std::string problem;
+  if (!config_.build.empty()) {
+    const Outcome outcome = run({.words = shell(config_.build),
+                                 .folder = live_ / "source",
+                                 .environment = environment_,
+                                 .logFile = logFile,
+                                 .limits = {.seconds = config_.buildTimeout}});
+    trimLogs(home_ / "logs");
+    if (!outcome.succeeded())
+      problem = "the build ended with " + outcome.describe();
+  }
+  if (problem.empty() && !config_.cc.empty() && !isExecutable(live_ / "prefix" / config_.cc))
+    problem = "the build left no executable $PREFIX/" + config_.cc;
+  if (problem.empty())
+    return "";
+  const std::string tail = isFile(logFile) ? lastLines(readFile(logFile), 12) : "";
+  requireFreeSpace(home_);
+  if (contains(tail, "No space left on device"))
+    throw Fault("the build of {} ran out of disk space; see {}", shortId(commit), logFile.string());
+  if (tail.empty())
+    return problem;
+  return fmt::format("{}\n{}{}\nfull log: {}", problem, tail, adviceOnMissingTool(tail),
+                     logFile.string());
+}
+
+/// Whether a link or a script under $PREFIX leads back into the checkout.
+bool Builder::prefixNeedsCheckout() const {
+  const std::string real = (home_ / "live/source").string();
+  const std::string seen = (live_ / "source").string();
+  return std::ranges::any_of(listTree(live_ / "prefix"), [&](const Path& entry) {
+    std::error_code dangling;
+    if (fs::is_symlink(entry))
+      return fs::canonical(entry, dangling).string().starts_with(real);
+    if (!isExecutable(entry) || readHead(entry, 2) != "#!")
+      return false;
+    const std::string script = readFile(entry);
+    return contains(script, real) || contains(script, seen);
+  });
+}
+
+} // namespace nightjar

@@ -1,0 +1,95 @@
+#include "harness/toolchain/compiler.h"
+
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+#include "harness/support/process.h"
+#include "harness/support/tools.h"
+#include "harness/toolchain/surroundings.h"
+
+#include <algorithm>
+
+#include <sys/stat.h>
+
+namespace nightjar {
+
+Compiler::Compiler(CompilerConfig config, const Path& stateFolder, std::uint64_t cacheBytes)
+    : config_(std::move(config)) {
+  if (!hasHistory())
+    return;
+  repository_ = std::make_unique<Repository>(config_.repo, stateFolder);
+  builder_ = std::make_unique<Builder>(config_, *repository_, stateFolder, cacheBytes);
+}
+
+Repository& Compiler::repository() {
+  repository_->fetch();
+  return *repository_;
+}
+
+std::size_t Compiler::position(const std::string& release) const {
+  return std::ranges::find(config_.releases, release, &Release::name) - config_.releases.begin();
+}
+
+const std::string& Compiler::tip() {
+  if (!tip_.empty())
+    return tip_;
+  if (!hasHistory())
+    return tip_ = config_.releases.back().name;
+  const std::string commit = repository().tip(config_.branch);
+  if (!config_.paths.empty() && repository().contentKey(commit, config_.paths).empty())
+    throw InputError("\"paths\" of the compiler \"{}\" ({}) matches no file at {}, so no commit "
+                     "would ever count; correct it",
+                     name(), join(config_.paths, ", "), shortId(commit));
+  return tip_ = commit;
+}
+
+std::optional<std::string> Compiler::resolve(const std::string& name) {
+  if (hasHistory())
+    return repository().resolve(name, config_.branch);
+  return has(name) ? std::optional(name) : std::nullopt;
+}
+
+bool Compiler::has(const std::string& revision) {
+  return hasHistory() ? repository().has(revision) : position(revision) < config_.releases.size();
+}
+
+Revision Compiler::describe(const std::string& revision) {
+  if (hasHistory())
+    return repository().describe(revision);
+  const Path cc = build(revision).cc;
+  const Outcome version = run({.words = {cc, "--version"}, .limits = {.seconds = 30}});
+  struct stat status{};
+  ::stat(cc.c_str(), &status);
+  return {.id = revision,
+          .order = static_cast<std::int64_t>(position(revision)) + 1,
+          .date = status.st_mtime,
+          .subject = version.succeeded() ? firstLine(version.output) : cc.filename().string()};
+}
+
+Strings Compiler::line(const std::string& good, const std::string& bad) {
+  if (hasHistory())
+    return repository().line(good, bad, config_.paths);
+  Strings names;
+  for (std::size_t i = position(good); i <= position(bad) && i < config_.releases.size(); ++i)
+    names.push_back(config_.releases[i].name);
+  return names;
+}
+
+Build Compiler::build(const std::string& revision, Freshness freshness) {
+  if (hasHistory()) {
+    repository();
+    return builder_->build(revision, freshness);
+  }
+  return {.cc = requireTool(config_.releases.at(position(revision)).cc),
+          .environment = compilerEnvironment(config_),
+          .identity = provenance(revision)};
+}
+
+std::string Compiler::provenance(const std::string& revision) {
+  if (hasHistory())
+    return builder_->recipeKey();
+  const Path cc = requireTool(config_.releases.at(position(revision)).cc);
+  // The name counts too: one file can be gcc or g++, clang or a cross clang.
+  return hashOf(cc.filename().string(), fileStamp(cc));
+}
+
+} // namespace nightjar

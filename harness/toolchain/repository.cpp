@@ -1,0 +1,225 @@
+#include "harness/toolchain/repository.h"
+
+#include "harness/config/config.h"
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+#include "harness/support/log.h"
+#include "harness/toolchain/git.h"
+
+#include <algorithm>
+
+namespace nightjar {
+namespace {
+
+/// A URL without the user name and password that it may hold.
+std::string withoutCredentials(const std::string& url) {
+  const std::size_t start = url.find("://");
+  const std::size_t at = url.find('@');
+  if (start == std::string::npos || at == std::string::npos || at > url.find('/', start + 3))
+    return url;
+  return url.substr(0, start + 3) + url.substr(at + 1);
+}
+
+Strings withPaths(Strings arguments, const Strings& paths) {
+  arguments.emplace_back("--");
+  append(arguments, paths);
+  return arguments;
+}
+
+} // namespace
+
+Repository::Repository(std::string origin, const Path& stateFolder)
+    : origin_(std::move(origin)),
+      folder_(stateFolder / "clones" / (hashBytes(origin_).substr(0, 16) + ".git")) {}
+
+void Repository::fetchRefs(const Strings& refs) {
+  Strings arguments = {"fetch",     "--quiet", "--prune", "--update-shallow",
+                       "--no-tags", "--force", "--",      origin_};
+  append(arguments, refs);
+  // A clone that began shallow follows its origin when that gains the older history.
+  if (isShallow())
+    arguments.insert(arguments.begin() + 1, "--unshallow");
+  Command command = gitCommand(folder_, arguments);
+  command.limits.seconds = 4 * 3600;
+  const Outcome outcome = run(command);
+  if (outcome.succeeded())
+    return;
+  const std::string cause = indent(lastLines(outcome.errors, 6), "    ");
+  if (contains(cause, "couldn't find remote ref HEAD"))
+    throw InputError("the HEAD of {} names no commit; set \"branch\"", withoutCredentials(origin_));
+  if (!isUrl(origin_) && contains(cause, "does not appear to be a git repository") &&
+      !contains(cause, "dubious ownership"))
+    throw InputError("{} is not a git repository", origin_);
+  throw Fault("cannot fetch {}:\n{}", withoutCredentials(origin_), cause);
+}
+
+void Repository::fetch() {
+  if (fetched_)
+    return;
+  log::progress("fetching " + withoutCredentials(origin_));
+  if (!isFile(folder_ / "HEAD")) {
+    const Path partial = folder_.string() + ".partial";
+    removeTree(partial);
+    removeTree(folder_);
+    fs::create_directories(partial);
+    git(partial, {"init", "--quiet", "--bare", "--template="});
+    fs::rename(partial, folder_);
+  }
+  removeGitLocks(folder_);
+  fetchRefs({"refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"});
+  fetched_ = true;
+}
+
+std::optional<std::string> Repository::lookUp(const Path& repository,
+                                              const std::string& name) const {
+  const Outcome outcome = run(gitCommand(
+      repository, {"rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}"}));
+  return outcome.succeeded() ? std::optional(trim(outcome.output)) : std::nullopt;
+}
+
+std::string Repository::tip(const std::string& branch) {
+  fetch();
+  if (branch.empty()) {
+    fetchRefs({"HEAD:refs/nightjar/head"});
+    return git(folder_, {"rev-parse", "refs/nightjar/head"});
+  }
+  if (const std::optional<std::string> commit = lookUp(folder_, "refs/heads/" + branch))
+    return *commit;
+  const Strings known = split(
+      git(folder_, {"for-each-ref", "--count=20", "--format=%(refname:lstrip=2)", "refs/heads"}),
+      '\n');
+  throw InputError("{} has no branch \"{}\"{}", withoutCredentials(origin_), branch,
+                   suggestion(branch, known, "branches"));
+}
+
+std::optional<std::string> Repository::resolve(const std::string& name, const std::string& branch) {
+  fetch();
+  if (isFolder(origin_)) {
+    if (std::optional<std::string> commit = lookUp(origin_, name)) {
+      if (!has(*commit))
+        fetchRefs({*commit});
+      return commit;
+    }
+  }
+  return lookUp(folder_, name.starts_with("HEAD") ? tip(branch) + name.substr(4) : name);
+}
+
+bool Repository::has(const std::string& commit) const {
+  return lookUp(folder_, commit) == commit;
+}
+
+bool Repository::isAncestor(const std::string& older, const std::string& newer) const {
+  return run(gitCommand(folder_, {"merge-base", "--is-ancestor", older, newer})).succeeded();
+}
+
+bool Repository::isShallow() const {
+  return isFile(folder_ / "shallow");
+}
+
+Revision Repository::describe(const std::string& commit) const {
+  Strings fields = split(git(folder_, {"log", "-1", "--format=%at%n%an <%ae>%n%s", commit}), '\n');
+  fields.resize(3);
+  return {.id = commit,
+          .order = std::stoll(git(folder_, {"rev-list", "--count", commit})),
+          .author = fields[1],
+          .date = static_cast<std::int64_t>(parseNumber(fields[0]).value_or(0)),
+          .subject = fields[2]};
+}
+
+std::string Repository::message(const std::string& commit) const {
+  return git(folder_, {"log", "-1", "--format=%B", commit});
+}
+
+Strings Repository::parents(const std::string& commit) const {
+  return splitWords(git(folder_, {"rev-parse", commit + "^@"}));
+}
+
+Strings Repository::line(const std::string& good, const std::string& bad,
+                         const Strings& paths) const {
+  const Strings range = {"rev-list", "--reverse", "--first-parent", bad, "^" + good};
+  Strings commits = splitWords(git(folder_, range));
+  if (commits.empty())
+    return {bad};
+  const Strings below = parents(commits.front());
+  if (below.empty())
+    return {};
+  if (!paths.empty())
+    commits = splitWords(git(folder_, withPaths(range, paths)));
+  commits.insert(commits.begin(), below.front());
+  return commits;
+}
+
+Strings Repository::between(const std::string& good, const std::string& bad,
+                            const Strings& paths) const {
+  return splitWords(git(folder_, withPaths({"rev-list", "--reverse", "--topo-order",
+                                            "--full-history", bad, "^" + good},
+                                           paths)));
+}
+
+Strings Repository::ancestors(const std::string& commit, int count, const Strings& paths) const {
+  Strings commits = splitWords(git(
+      folder_,
+      withPaths({"rev-list", "--first-parent", "-n", std::to_string(count + 1), commit}, paths)));
+  std::erase(commits, commit);
+  return commits;
+}
+
+Strings Repository::possibleFixes(const std::string& commit, const std::string& last) const {
+  constexpr std::size_t mostFiles = 200;
+  constexpr std::size_t mostNeighbours = 2;
+  const Strings range = {"--literal-pathspecs", "rev-list", "--reverse",
+                         "--first-parent",      last,       "^" + commit};
+  Strings files =
+      split(git(folder_, {"diff-tree", "-r", "-z", "--name-only", commit + "^", commit}), '\0');
+  files.resize(std::min(files.size(), mostFiles));
+  Strings fixes = splitWords(git(folder_, withPaths(range, files)));
+  fixes.resize(std::min(fixes.size(), mostNeighbours));
+  Strings naming = range;
+  naming.push_back("--grep=" + commit.substr(0, 7));
+  append(fixes, splitWords(git(folder_, naming)));
+  return fixes;
+}
+
+std::string Repository::contentKey(const std::string& commit, const Strings& paths) const {
+  if (paths.empty())
+    return git(folder_, {"rev-parse", commit + "^{tree}"});
+  // Unlike ls-tree, a difference from the empty tree understands every kind of pathspec.
+  const std::string nothing = git(folder_, {"hash-object", "-t", "tree", "/dev/null"});
+  const std::string files = git(folder_, withPaths({"diff-tree", "-r", nothing, commit}, paths));
+  return files.empty() ? "" : hashBytes(files);
+}
+
+void Repository::checkout(const std::string& commit, const Path& workTree, bool clean) const {
+  // A repository of its own that borrows our objects: nothing a build does can harm the clone.
+  const Path gitFolder = workTree / ".git";
+  if (!isFile(gitFolder / "objects/info/alternates")) {
+    removeTree(workTree);
+    fs::create_directories(workTree);
+    git(workTree, {"init", "--quiet", "--template="});
+    git(workTree, {"config", "remote.origin.url", origin_});
+  }
+  writeFile(gitFolder / "objects/info/alternates", (folder_ / "objects").string() + "\n");
+  removeGitLocks(gitFolder);
+  fs::remove(gitFolder / "shallow");
+  if (isShallow())
+    fs::copy_file(folder_ / "shallow", gitFolder / "shallow");
+  // Builds ask `git describe` for their version.
+  writeFile(gitFolder / "packed-refs",
+            runChecked(gitCommand(folder_, {"for-each-ref", "--format=%(objectname) %(refname)",
+                                            "refs/tags"}),
+                       "list tags"));
+  git(workTree, {"checkout", "--quiet", "--force", "--detach", commit});
+  if (clean)
+    git(workTree, {"clean", "-ffdxq"});
+  if (!isFile(workTree / ".gitmodules"))
+    return;
+  git(workTree, {"submodule", "--quiet", "sync", "--recursive"});
+  // A repository on this machine may name submodules beside it; one from elsewhere may not.
+  git(workTree,
+      {"-c", isFolder(origin_) ? "protocol.file.allow=always" : "protocol.file.allow=user",
+       "submodule", "--quiet", "update", "--init", "--recursive", "--force"});
+  if (clean)
+    git(workTree, {"submodule", "--quiet", "foreach", "--recursive", "git clean -ffdxq"});
+}
+
+} // namespace nightjar
