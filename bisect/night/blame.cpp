@@ -1,0 +1,213 @@
+#include "bisect/night/blame.h"
+
+#include "bisect/probes/bisection.h"
+#include "harness/detect/examine.h"
+#include "harness/detect/series_gauge.h"
+#include "harness/support/log.h"
+
+#include <algorithm>
+
+namespace nightjar {
+namespace {
+
+constexpr const char* purpose = "probe";
+
+class Blame {
+public:
+  Blame(Runner& runner, const Regression& original);
+  std::vector<Regression> run();
+
+private:
+  void bisectChange(const Change& change);
+  void lookBehind(const Change& failure, const Suspect& suspect);
+  bool isExplained(const Change& change, const Suspect& suspect) const;
+  void file(Change change, const Suspect& suspect);
+  std::vector<Regression> store();
+
+  Runner& runner_;
+  const Regression& original_;
+  Compiler& compiler_;
+  Changes queue_;
+  /// The compiler's other regressions, and the new ones (with id 0).
+  std::vector<Regression> groups_;
+  std::set<std::size_t> touched_;
+};
+
+Blame::Blame(Runner& runner, const Regression& original)
+    : runner_(runner), original_(original), compiler_(runner.compiler(original.compiler)),
+      queue_(original.changes), groups_(runner.regressions().list(false, original.compiler)) {
+  std::erase_if(groups_, [&](const Regression& other) {
+    return other.id == original.id || other.verdict == Verdict::Pending ||
+           (other.state != RegressionState::Open && other.state != RegressionState::Fixed);
+  });
+}
+
+/// A failure hides what else happened to its program. Before the culprit the program can be
+/// compared as usual, and after it too as long as it runs to the end with the same wrong output.
+void Blame::lookBehind(const Change& failure, const Suspect& suspect) {
+  const Job& job = *runner_.findJob(failure.job);
+  const Programs programs = failure.test == buildTest
+                                ? runner_.programs(job)
+                                : Programs{runner_.findProgram(job, failure.test)};
+  const auto look = [&](const std::string& from, const std::string& to) {
+    if (compiler_.line(from, to).size() < 2)
+      return;
+    for (Change& change : examine(runner_, job, from, to, programs, purpose).changes)
+      if (std::ranges::none_of(original_.changes,
+                               [&](const Change& known) { return known.sameSeries(change); }))
+        queue_.push_back(std::move(change));
+  };
+  look(failure.good, suspect.lineGood);
+  if (!failure.behaviour.empty())
+    look(suspect.lineBad, failure.bad);
+}
+
+/// Whether a vague finding is most likely a known culprit seen again.
+bool Blame::isExplained(const Change& change, const Suspect& suspect) const {
+  return std::ranges::any_of(groups_, [&](const Regression& known) {
+    return known.state == RegressionState::Open && contains(suspect.candidates, known.culprit()) &&
+           std::ranges::any_of(known.changes, [&](const Change& other) {
+             return change.sameSeries(other) ||
+                    (suspect.noisy && !change.isFailure() && other.test == change.test);
+           });
+  });
+}
+
+void Blame::file(Change change, const Suspect& suspect) {
+  if (suspect.verdict != Verdict::Culprit && isExplained(change, suspect))
+    return;
+  change.good = suspect.good;
+  change.bad = suspect.bad;
+  change.noisy = suspect.noisy;
+  if (suspect.after > suspect.before) {
+    change.before = suspect.before;
+    change.after = suspect.after;
+  }
+  auto group = std::ranges::find(groups_, suspect.candidates, &Regression::candidates);
+  if (group == groups_.end())
+    group = groups_.insert(group, {.compiler = original_.compiler,
+                                   .verdict = suspect.verdict,
+                                   .candidates = suspect.candidates,
+                                   .note = suspect.note,
+                                   .checked = original_.checked});
+  if (group->state == RegressionState::Fixed) {
+    group->state = RegressionState::Open;
+    group->announced = false;
+    group->checked = original_.checked;
+    group->note = suspect.note;
+    group->changes.clear();
+  }
+  group->confidence = std::max(group->confidence, suspect.confidence);
+  if (std::ranges::none_of(group->changes,
+                           [&](const Change& known) { return known.sameSeries(change); })) {
+    group->changes.push_back(std::move(change));
+    group->revert.reset();
+  }
+  if (suspect.verdict == Verdict::Culprit)
+    runner_.describe(original_.compiler, suspect.bad);
+  touched_.insert(group - groups_.begin());
+}
+
+void Blame::bisectChange(const Change& change) {
+  constexpr int mostPairs = 100;
+  const std::size_t length = compiler_.line(change.good, change.bad).size();
+  if (length > 2)
+    log::note("{}: bisecting {} of {} over {}", change.job, change.metric, change.test,
+              plural(length - 1, "revision"));
+  SeriesGauge gauge(runner_, change, purpose);
+  Quest quest{.good = change.good,
+              .bad = change.bad,
+              .scale = gauge.rule().scale,
+              .noisy = change.noisy,
+              .before = change.before,
+              .after = change.after,
+              .patience = {mostPairs, runner_.config().measure.confirmSeconds}};
+  for (const Regression& known : groups_)
+    quest.hints.push_back(known.culprit());
+  const std::vector<Suspect> suspects = bisect(compiler_, gauge, quest);
+  for (const Suspect& suspect : suspects)
+    file(change, suspect);
+  if (change.isFailure() && !change.noisy && !suspects.empty() && compiler_.hasHistory())
+    lookBehind(change, suspects.front());
+}
+
+std::vector<Regression> Blame::store() {
+  std::vector<Regression> stored;
+  bool idTaken = false;
+  Transaction transaction(runner_.database());
+  for (const std::size_t index : touched_) {
+    Regression& group = groups_[index];
+    if (group.id == 0 && !std::exchange(idTaken, true)) {
+      group.id = original_.id;
+      group.announced = original_.announced && (original_.verdict == Verdict::Pending ||
+                                                group.candidates == original_.candidates);
+    }
+    runner_.regressions().save(group);
+    stored.push_back(group);
+  }
+  if (!idTaken) {
+    Regression closed = original_;
+    closed.revert.reset();
+    closed.state = stored.empty() ? RegressionState::Withdrawn : RegressionState::Merged;
+    closed.verdict = Verdict::NoChange;
+    closed.candidates.clear();
+    closed.note = stored.empty() ? "no revision made it worse when it was bisected"
+                                 : fmt::format("it has the cause of regression {}", stored[0].id);
+    runner_.regressions().save(closed);
+  }
+  transaction.commit();
+  return stored;
+}
+
+std::vector<Regression> Blame::run() {
+  while (!queue_.empty()) {
+    // Exact changes first: their culprits save the noisy ones most of their search.
+    const auto next = std::ranges::min_element(queue_, {}, &Change::noisy);
+    const Change change = *next;
+    queue_.erase(next);
+    if (SeriesGauge::isMeasurable(runner_, change) && compiler_.has(change.bad))
+      bisectChange(change);
+    else
+      file(change, {.good = change.good,
+                    .bad = change.bad,
+                    .candidates = original_.candidates,
+                    .noisy = change.noisy,
+                    .note = "its job, test or revisions are no longer at hand"});
+  }
+  return store();
+}
+
+} // namespace
+
+std::vector<Regression> assignBlame(Runner& runner, const Regression& regression) {
+  return Blame(runner, regression).run();
+}
+
+BisectionReport bisectRegression(Runner& runner, const Regression& regression) {
+  const bool settled =
+      regression.verdict == Verdict::Culprit || regression.state != RegressionState::Open;
+  BisectionReport report;
+  if (regression.state != RegressionState::Open)
+    report.note = fmt::format("regression {} is {}: {}", regression.id, nameOf(regression.state),
+                              regression.note);
+  for (const Regression& found :
+       settled ? std::vector{regression} : assignBlame(runner, regression)) {
+    if (found.verdict == Verdict::NoChange)
+      continue;
+    report.suspects.push_back(
+        {.verdict = found.verdict,
+         .bad = found.culprit(),
+         .candidates = found.candidates,
+         .confidence = found.confidence,
+         .note = trim(fmt::format("regression {}{}{}", found.id, found.note.empty() ? "" : ": ",
+                                  found.note))});
+    if (!found.culprit().empty())
+      report.revisions[found.culprit()] =
+          runner.runs().findRevision(found.compiler, found.culprit()).value();
+  }
+  report.builds = runner.compiler(regression.compiler).builds();
+  report.measurements = runner.measurements();
+  return report;
+}
+
+} // namespace nightjar

@@ -1,0 +1,19 @@
+// Keeps an open regression true as the branch moves: closes it when it is gone, seeks its culprit
+// again when history has been rewritten, and tests its revert at the new tip.
+#pragma once
+
+#include "harness/runner/runner.h"
+
+namespace nightjar {
+
+/// Whether the regression is still there although its culprit's change no longer is. If so, its
+/// changes are made to reach the tip, ready for assignBlame().
+bool hasOutlivedCulprit(Runner& runner, Regression& regression);
+
+/// Stores the regression if anything about it changes.
+void followUp(Runner& runner, Regression& regression, bool withRevert);
+
+/// `nightjar revert ID`.
+void revertAgain(Runner& runner, Regression& regression);
+
+} // namespace nightjar

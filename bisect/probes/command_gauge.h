@@ -1,0 +1,36 @@
+#pragma once
+
+#include "harness/detect/gauge.h"
+#include "harness/toolchain/compiler.h"
+
+namespace nightjar {
+
+/// Reads a user's command, run in a checkout of the revision: its exit status, or a number it
+/// prints.
+class CommandGauge : public Gauge {
+public:
+  enum class Kind { Script, Value, NegatedValue };
+
+  CommandGauge(Compiler& compiler, std::string command, Kind kind, double timeout)
+      : compiler_(compiler), command_(std::move(command)), kind_(kind), timeout_(timeout) {}
+
+  int measurements() const { return measurements_; }
+  /// Why the last reading was missing or bad.
+  const std::string& lastProblem() const { return lastProblem_; }
+  /// Whether the shell could not find or execute the command, the last time.
+  bool couldNotRun() const { return couldNotRun_; }
+
+protected:
+  std::optional<Reading> take(const std::string& revision, Effort effort) override;
+
+private:
+  Compiler& compiler_;
+  std::string command_;
+  Kind kind_;
+  double timeout_;
+  int measurements_ = 0;
+  std::string lastProblem_;
+  bool couldNotRun_ = false;
+};
+
+} // namespace nightjar

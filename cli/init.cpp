@@ -1,0 +1,19 @@
+#include "cli/commands.h"
+#include "harness/config/starter.h"
+#include "harness/formats/json_report.h"
+#include "harness/support/error.h"
+
+namespace nightjar::cli {
+
+int init(const Options& options) {
+  if (fs::exists(options.config) && !options.force)
+    throw InputError("{} exists already; add --force to replace it", options.config);
+  writeFile(options.config, starterConfig());
+  print(options.json ? objectJson({{"config", absolutePath(options.config)}})
+                     : fmt::format("Wrote {}. Edit it, check it with `nightjar doctor`, then run "
+                                   "`nightjar nightly`.\n",
+                                   printable(options.config)));
+  return exitDone;
+}
+
+} // namespace nightjar::cli
