@@ -255,6 +255,10 @@ bool Bisection::confirm(Suspect& suspect) {
 }
 
 Suspects Bisection::run() {
+  // Two releases that are neighbours have been sampled against each other already.
+  if (quest_.noisy && !compiler_.hasHistory())
+    sampled_[{quest_.good, quest_.bad}] = {Finding::Worse, quest_.before, quest_.after,
+                                           1 - falseAlarmRisk};
   for (;;) {
     Suspects found = search(quest_.good, quest_.bad);
     Suspects confirmed;

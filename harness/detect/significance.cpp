@@ -10,8 +10,6 @@
 namespace nightjar {
 namespace {
 
-constexpr double falseAlarmRisk = 0.001;
-
 struct Estimate {
   double centre;
   double error;

@@ -29,6 +29,7 @@ struct Judgement {
   double confidence = 0;
 };
 
+constexpr double falseAlarmRisk = 0.001;
 /// The fewest pairs of noisy samples that can show a change.
 constexpr int leastPairs = 6;
 

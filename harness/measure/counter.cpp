@@ -89,11 +89,11 @@ std::optional<Count> readCount(const Path& countFile, const Path& executable) {
   if (!isFile(countFile))
     return std::nullopt;
   std::vector<ElfFile::Function> functions;
-  std::uint64_t linkedEntry = 0;
+  std::uint64_t linkedStart = 0;
   if (!executable.empty()) {
     const ElfFile file(executable);
     functions = file.functions();
-    linkedEntry = file.entry();
+    linkedStart = file.codeStart();
   }
   const std::string records = readFile(countFile);
   if (!records.ends_with('\n'))
@@ -102,8 +102,8 @@ std::optional<Count> readCount(const Path& countFile, const Path& executable) {
   std::uint64_t loadOffset = 0;
   for (const std::string& record : split(records, '\n')) {
     const Strings fields = splitWords(record);
-    if (fields.size() == 2 && fields[0] == "entry") {
-      loadOffset = std::stoull(fields[1]) - linkedEntry;
+    if (fields.size() == 2 && fields[0] == "code") {
+      loadOffset = std::stoull(fields[1]) - linkedStart;
     } else if (fields.size() == 3 && fields[0] == "block") {
       const std::uint64_t instructions = std::stoull(fields[2]);
       count.instructions += instructions;

@@ -40,9 +40,12 @@ bool ElfFile::isElf() const {
   return elf_kind(elf_.get()) == ELF_K_ELF;
 }
 
-std::uint64_t ElfFile::entry() const {
-  GElf_Ehdr header;
-  return gelf_getehdr(elf_.get(), &header) == nullptr ? 0 : header.e_entry;
+std::uint64_t ElfFile::codeStart() const {
+  GElf_Phdr segment;
+  for (int i = 0; gelf_getphdr(elf_.get(), i, &segment) != nullptr; ++i)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
+      return segment.p_vaddr;
+  return 0;
 }
 
 std::uint64_t ElfFile::textBytes() const {

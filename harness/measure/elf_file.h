@@ -22,7 +22,8 @@ public:
   explicit ElfFile(const Path& path);
 
   bool isElf() const;
-  std::uint64_t entry() const;
+  /// The address of the first executable segment.
+  std::uint64_t codeStart() const;
   /// The sizes of the executable sections, summed.
   std::uint64_t textBytes() const;
   /// By address.

@@ -4,7 +4,7 @@
 //
 // Every process appends its own records to FILE, with one write:
 //
-//   entry ADDRESS                where the program's entry point was loaded
+//   code ADDRESS                 where the program's first executable segment was loaded
 //   block ADDRESS INSTRUCTIONS   executed in the block that starts there
 //   escaped                      a program was started that could not be counted
 //
@@ -36,7 +36,7 @@ struct State {
   std::string outputPath;
   bool followsExec = false;
   std::atomic<bool> threaded = false;
-  Word entry = 0;
+  Word codeStart = 0;
   /// What to add to a guest's address to get ours.
   Word guestBase = 0;
   std::mutex mutex;
@@ -61,7 +61,7 @@ void appendRecords(const std::string& records) {
 
 void flushCounts() {
   const std::lock_guard lock(state->mutex);
-  std::string records = "entry " + std::to_string(state->entry) + "\n";
+  std::string records = "code " + std::to_string(state->codeStart) + "\n";
   const auto addRecord = [&](Word address, Word count) {
     records += "block " + std::to_string(address) + " " + std::to_string(count) + "\n";
   };
@@ -81,7 +81,7 @@ void onTranslation(PluginId, TranslatedBlock* translated) {
   const std::lock_guard lock(state->mutex);
   const Word address = qemu_plugin_tb_vaddr(translated);
   if (state->blocks.empty()) {
-    state->entry = qemu_plugin_entry_code();
+    state->codeStart = qemu_plugin_start_code();
     if (const void* host = qemu_plugin_insn_haddr(qemu_plugin_tb_get_insn(translated, 0)))
       state->guestBase = reinterpret_cast<Word>(host) - address;
   }

@@ -30,5 +30,5 @@ std::size_t qemu_plugin_tb_n_insns(const TranslatedBlock*);
 Word qemu_plugin_tb_vaddr(const TranslatedBlock*);
 GuestInstruction* qemu_plugin_tb_get_insn(const TranslatedBlock*, std::size_t index);
 void* qemu_plugin_insn_haddr(const GuestInstruction*);
-Word qemu_plugin_entry_code();
+Word qemu_plugin_start_code();
 }

@@ -1,0 +1,179 @@
+#!/usr/bin/env bash
+# Programs that misbehave, missing tools, kills, and two nights at once.
+# shellcheck source=cli/test/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+no_process_named() { ! pgrep -f "$1" >/dev/null; }
+
+test_misbehaving_programs_are_stopped_and_named() {
+  mkdir suite
+  local marker="nj$$x$RANDOM" name body
+  while IFS='|' read -r name body; do
+    printf '#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <signal.h>\n#include <unistd.h>\nint main(void) { %s }\n' \
+      "$body" >"suite/$name.c"
+    printf '[[program]]\nname = "%s"\nsources = ["%s.c"]\nargs = ["%s"]\nmax_memory = "100 MB"\nmax_output = "1 MB"\ntimeout = %s\n' \
+      "$name" "$name" "$marker" "$([[ $name == timeout ]] && echo 0.5 || echo 30)" >>suite/suite.toml
+  done <<'END'
+timeout|signal(SIGTERM, SIG_IGN); fork(); for (;;) pause();
+output-limit|for (;;) puts("flood flood flood flood");
+memory-limit|for (int i = 0; i < 1000; i++) { char *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); } pause();
+runaway-fork|for (int i = 0; i < 6; i++) fork(); for (;;) pause();
+runaway-fork.daemon|if (fork() == 0) { setsid(); for (;;) pause(); } return 0;
+crash|abort();
+wrong-exit|return 1;
+compile-error|nonsense
+compile-error.link|void absent(void); absent();
+pass|return 0;
+END
+  cat >nightjar.toml <<'END'
+compiler.it.revisions = [{ name = "only", cc = "clang-19" }]
+job = [{ compiler = "it", suites = ["./suite"] }, { compiler = "it", target = "armv6", suites = ["./suite"] }]
+measure = { repeats = 1, count_compiler = false }
+END
+  nj 0 run --json
+  expect_json '.results | length' 20
+  expect_json '[.results[] | select(.status != (.test | ltrimstr("suite/") | split(".")[0])) | [.job, .test, .status]]' '[]'
+  no_process_named "$marker" || fail "a process was left behind"
+}
+
+test_compiler_that_crashes_or_hangs() {
+  first_night
+  sed -i 's/^\[measure\]/&\ncompile_timeout = 1/' nightjar.toml
+  # shellcheck disable=SC2016
+  commit "Crash" src/cc '#!/bin/sh
+sh -c "kill -SEGV \$\$"'
+  nj 1 nightly --json
+  expect_json '.regressions[] | [.culprit, .changes[].after]' "[\"$(tip)\",\"compiler-crash\"]"
+  commit "Hang" src/cc $'#!/bin/sh\nsleep 100'
+  nj 0 run --json
+  expect_json '.results[0].status' compile-timeout
+}
+
+test_missing_tools_name_their_packages() {
+  new_suite one
+  printf 'compiler.it.revisions = [{ name = "99", cc = "clang-99" }]\n[[job]]\ncompiler = "it"\ntarget = "armv6"\nsuites = ["./suite"]\n' >nightjar.toml
+  nj 3 nightly
+  expect_in err "Debian package clang-99"
+  nj 3 doctor
+  expect_in out "Debian package clang-99"
+
+  sed -i 's/99/19/g' nightjar.toml
+  nj 0 doctor
+  mkdir bin
+  ln -s "$(command -v nightjar)" "$(command -v clang-19)" "$(command -v tail)" bin
+  PATH=$PWD/bin nj 3 run
+  expect_in err "qemu-arm was not found; install the Debian package qemu-user"
+  printf '#!/bin/sh\necho qemu-arm version 9.1.0\n' >bin/qemu-arm
+  chmod +x bin/qemu-arm
+  PATH=$PWD/bin nj 3 run
+  expect_in err "needs 7.1 to 8.2"
+}
+
+test_children_get_no_git_variables_or_password() {
+  new_repo
+  new_suite one
+  echo "env >>'$PWD/seen'" >>repo/build.sh
+  sed -i "2i env >>'$PWD/seen'" repo/src/cc
+  commit "Show the environment"
+  new_config
+  echo "filter = \"env >>'$PWD/seen'; cat\"" >>suite/suite.toml
+  GIT_DIR=/nowhere GIT_INDEX_FILE=/nowhere PGPASSWORD=sesame NIGHTJAR_DB="$NIGHTJAR_DB password=sesame" KEPT=yes \
+    nj 0 nightly
+  expect_in seen KEPT=yes
+  expect_not_in seen GIT_
+  expect_not_in seen sesame
+}
+
+test_killed_night_resumes() {
+  new_repo
+  new_suite one
+  # The build that finds the file `trap` at the count it names hangs there.
+  echo "if [ \"\$(cat '$PWD/trap')\" = \$(wc -l <'$PWD/builds') ]; then touch '$PWD/trapped'; sleep 1$$; fi" >>repo/build.sh
+  commit "Set a trap"
+  echo 0 >trap
+  new_config
+  nj 0 nightly
+  harmless 5
+  add_flag SLOW_ONE
+  local culprit signal night
+  culprit=$(tip)
+  harmless 6
+  for signal in KILL TERM KILL; do
+    echo $(($(wc -l <builds) + 2)) >trap
+    rm -f trapped
+    nightjar nightly >out 2>err &
+    night=$!
+    wait_for test -e trapped
+    kill "-$signal" "$night"
+    wait "$night" 2>/dev/null && fail "the night was not ended"
+    wait_for no_process_named "^sleep 1$$"
+  done
+  nj 1 nightly --json
+  expect_json '[.regressions[] | .culprit, .revert.verified]' "[\"$culprit\",true]"
+  expect_equal "$(sql "SELECT count(*) FROM run WHERE purpose = 'nightly'")" 2
+  expect_equal "$(sql "SELECT count(*) - count(DISTINCT revision_id) FROM run WHERE purpose = 'revert'")" 0
+  nj 0 nightly
+}
+
+test_nights_at_once_report_a_regression_once() {
+  first_night
+  harmless 2
+  add_flag SLOW_ONE
+  harmless 2
+  local home nights=() night statuses=()
+  for home in state state other-state; do
+    NIGHTJAR_HOME=$PWD/$home nightjar nightly >/dev/null 2>>err &
+    nights+=($!)
+  done
+  for night in "${nights[@]}"; do
+    wait "$night" && statuses+=(0) || statuses+=($?)
+  done
+  expect_equal "$(printf '%s\n' "${statuses[@]}" | sort | xargs)" "0 0 1"
+  expect_equal "$(sql "SELECT count(*) FROM regression")" 1
+  expect_equal "$(sql "SELECT count(*) FROM run WHERE purpose = 'nightly'")" 2
+}
+
+test_spaces_accents_bom_and_crlf() {
+  mkdir "mes données"
+  cd "mes données"
+  export NIGHTJAR_HOME="$PWD/état d'été"
+  new_repo
+  new_suite one
+  sed -i "s|\"\${0%/\*}\"|\${0%/*}|" repo/src/cc
+  sed -i 's/"//g' repo/build.sh
+  commit "Leave PREFIX unquoted"
+  new_config
+  mv suite "ma suite"
+  mv "ma suite/one.c" "ma suite/un é.c"
+  sed -i 's|\./suite|./ma suite|; s|"one.c"|"un é.c"|; 1s/^/\xef\xbb\xbf/; s/$/\r/' nightjar.toml "ma suite/suite.toml"
+  nj 0 nightly
+  add_flag SLOW_ONE
+  nj 1 nightly --json
+  expect_json '.regressions[0] | [.changes[0].test, .revert.verified]' '["ma suite/one",true]'
+}
+
+test_bad_input_ends_with_status_2() {
+  nj 2 nightly
+  expect_in err "nightjar init"
+  nj 2 nightyl
+  expect_in err 'did you mean "nightly"'
+  nj 2 run --nonsense
+  nj 2
+  nj 0 init
+  nj 2 init
+  nj 0 doctor --json
+  expect_json '[.checks[] | select(.name == "suite core") | .ok]' '[true]'
+  nj 2 run --test core/ches --json
+  expect_json .error 'there is no test "core/ches"; did you mean "core/chess"?'
+  new_repo
+  new_suite one
+  new_config
+  nj 2 run --rev nothing
+  sed -i 's/"main"/"mian"/' nightjar.toml
+  nj 2 nightly
+  expect_in err 'no branch "mian"; did you mean "main"?'
+  nj 0 bisect --help
+  expect_in out Examples:
+}
+
+run_tests "$@"
