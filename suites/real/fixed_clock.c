@@ -9,7 +9,7 @@
 /* Not zero, because Ethereal divides by the elapsed time. */
 enum { STEP_MICROSECONDS = 100 };
 
-int fixed_gettimeofday(struct timeval *restrict now, void *restrict zone) {
+int fixed_gettimeofday(struct timeval* restrict now, void* restrict zone) {
   static long microseconds;
 
   (void)zone;
