@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # nightjar bisect --repo, which needs no config.
+# shellcheck disable=SC2119 # The arguments of the helpers are optional.
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"
 

@@ -112,7 +112,7 @@ void Examiner::confirmByInterleaving(Changes changes) {
   // A night sees many times that are up by chance; dropping them early is worth missing a small
   // step.
   constexpr double screeningRisk = 0.2;
-  std::ranges::stable_sort(changes, std::greater(), [](const Change& change) {
+  std::ranges::sort(changes, std::greater(), [](const Change& change) {
     return change.isFailure() ? HUGE_VAL : change.after / change.before;
   });
   Strings untold;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace nightjar {
 namespace {
@@ -56,8 +57,10 @@ std::string formatChange(const Change& change, bool inFull) {
 }
 
 Changes bySeverity(Changes changes) {
-  std::ranges::stable_sort(changes, std::greater(), [](const Change& change) {
-    return change.isFailure() || change.before <= 0 ? HUGE_VAL : change.after / change.before;
+  std::ranges::sort(changes, {}, [](const Change& change) {
+    const double severity =
+        change.isFailure() || change.before <= 0 ? HUGE_VAL : change.after / change.before;
+    return std::tuple(-severity, change.job, change.test, change.metric);
   });
   return changes;
 }
