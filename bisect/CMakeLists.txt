@@ -1,6 +1,6 @@
 nightjar_library(nj_search search)
-nightjar_library(nj_probes probes nj_search nj_formats)
 nightjar_library(nj_revert revert nj_formats)
-nightjar_library(nj_night night nj_probes nj_revert)
+nightjar_library(nj_probes probes nj_search nj_revert)
+nightjar_library(nj_night night nj_probes)
 
 nightjar_unit_tests(bisect-tests nj_search)

@@ -20,8 +20,8 @@ public:
 private:
   void bisectChange(const Change& change);
   void lookBehind(const Change& failure, const Suspect& suspect);
-  bool isExplained(const Change& change, const Suspect& suspect) const;
-  void file(Change change, const Suspect& suspect);
+  bool discountKnown(const Change& change, Suspect& suspect) const;
+  void file(Change change, Suspect suspect);
   std::vector<Regression> store();
 
   Runner& runner_;
@@ -53,8 +53,10 @@ void Blame::lookBehind(const Change& failure, const Suspect& suspect) {
     if (compiler_.line(from, to).size() < 2)
       return;
     for (Change& change : examine(runner_, job, from, to, programs, purpose).changes)
-      if (std::ranges::none_of(original_.changes,
-                               [&](const Change& known) { return known.sameSeries(change); }))
+      if (std::ranges::none_of(original_.changes, [&](const Change& known) {
+            return known.sameSeries(change) &&
+                   (!change.isFailure() || known.statusAfter == change.statusAfter);
+          }))
         queue_.push_back(std::move(change));
   };
   look(failure.good, suspect.lineGood);
@@ -62,19 +64,36 @@ void Blame::lookBehind(const Change& failure, const Suspect& suspect) {
     look(suspect.lineBad, failure.bad);
 }
 
-/// Whether a vague finding is most likely a known culprit seen again.
-bool Blame::isExplained(const Change& change, const Suspect& suspect) const {
-  return std::ranges::any_of(groups_, [&](const Regression& known) {
-    return known.state == RegressionState::Open && contains(suspect.candidates, known.culprit()) &&
-           std::ranges::any_of(known.changes, [&](const Change& other) {
-             return change.sameSeries(other) ||
-                    (suspect.noisy && !change.isFailure() && other.test == change.test);
-           });
-  });
+/// Takes the known culprits of the series, and their steps, out of a vague finding. Returns whether
+/// anything is left of it.
+bool Blame::discountKnown(const Change& change, Suspect& suspect) const {
+  bool discounted = false;
+  for (const Regression& known : groups_) {
+    if (known.state != RegressionState::Open || !contains(suspect.candidates, known.culprit()))
+      continue;
+    for (const Change& other : known.changes) {
+      if (suspect.noisy && !change.isFailure() && other.test == change.test)
+        return false;
+      if (!change.sameSeries(other))
+        continue;
+      if (change.isFailure() || other.noisy)
+        return false;
+      // The step may have been measured at another level, so take the larger way of sizing it.
+      suspect.before = std::max(suspect.before + other.after - other.before,
+                                suspect.before * other.after / other.before);
+      std::erase(suspect.candidates, known.culprit());
+      discounted = true;
+    }
+  }
+  return !discounted ||
+         (!suspect.candidates.empty() && SeriesGauge::isMeasurable(runner_, change) &&
+          SeriesGauge(runner_, change, purpose)
+              .rule()
+              .scale.isWorse(suspect.before, suspect.after));
 }
 
-void Blame::file(Change change, const Suspect& suspect) {
-  if (suspect.verdict != Verdict::Culprit && isExplained(change, suspect))
+void Blame::file(Change change, Suspect suspect) {
+  if (suspect.verdict != Verdict::Culprit && !discountKnown(change, suspect))
     return;
   change.good = suspect.good;
   change.bad = suspect.bad;
@@ -125,8 +144,12 @@ void Blame::bisectChange(const Change& change) {
   for (const Regression& known : groups_)
     quest.hints.push_back(known.culprit());
   const std::vector<Suspect> suspects = bisect(compiler_, gauge, quest);
-  for (const Suspect& suspect : suspects)
-    file(change, suspect);
+  for (const Suspect& suspect : suspects) {
+    Change step = change;
+    if (change.isFailure() && !suspect.noisy)
+      step.statusBefore = gauge.statusAt(suspect.good);
+    file(std::move(step), suspect);
+  }
   if (change.isFailure() && !change.noisy && !suspects.empty() && compiler_.hasHistory())
     lookBehind(change, suspects.front());
 }
@@ -163,7 +186,7 @@ std::vector<Regression> Blame::run() {
   while (!queue_.empty()) {
     // Exact changes first: their culprits save the noisy ones most of their search.
     const auto next = std::ranges::min_element(queue_, {}, &Change::noisy);
-    const Change change = *next;
+    const Change change = std::move(*next);
     queue_.erase(next);
     if (SeriesGauge::isMeasurable(runner_, change) && compiler_.has(change.bad))
       bisectChange(change);

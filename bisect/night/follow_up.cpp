@@ -1,6 +1,7 @@
 #include "bisect/night/follow_up.h"
 
 #include "bisect/revert/revert.h"
+#include "bisect/revert/reverted_tree.h"
 #include "harness/detect/series_gauge.h"
 #include "harness/support/error.h"
 
@@ -9,7 +10,45 @@
 namespace nightjar {
 namespace {
 
-/// Whether the tip is known to be no worse than the revision before the change.
+/// Whether a release has been added between the two that a change lies between.
+bool hasNewCandidates(Compiler& compiler, const Regression& regression) {
+  return !compiler.hasHistory() && regression.verdict == Verdict::Culprit &&
+         std::ranges::any_of(regression.changes, [&](const Change& change) {
+           return !change.noisy && compiler.has(change.good) && compiler.has(change.bad) &&
+                  compiler.line(change.good, change.bad).size() > 2;
+         });
+}
+
+bool canRevert(Runner& runner, const Regression& regression) {
+  Compiler& compiler = runner.compiler(regression.compiler);
+  return compiler.hasHistory() && !regression.culprit().empty() &&
+         compiler.has(regression.culprit());
+}
+
+/// What `level`, read before a change, would be without the older regressions that have been
+/// reverted since. Their gain must not pass for the cure of this one.
+double withoutReverted(Runner& runner, const Change& change, double level) {
+  Compiler& compiler = runner.compiler(runner.findJob(change.job)->compiler);
+  for (const Regression& other : runner.regressions().list(false, compiler.name())) {
+    const auto step = std::ranges::find_if(
+        other.changes, [&](const Change& each) { return each.sameSeries(change); });
+    if (step != other.changes.end() && canRevert(runner, other) &&
+        compiler.repository().isAncestor(other.culprit(), change.good) &&
+        isAlreadyReverted(compiler, other.culprit()) &&
+        applyRevert(compiler.repository(), change.good, other.culprit()).kind !=
+            RevertedTree::Kind::AlreadyGone)
+      level = std::max(level - (step->after - step->before), level * step->before / step->after);
+  }
+  return level;
+}
+
+bool isReadable(Runner& runner, const Change& change, const std::string& revision) {
+  return SeriesGauge::isMeasurable(runner, change) &&
+         SeriesGauge(runner, change, "confirm").read(revision).has_value();
+}
+
+} // namespace
+
 bool hasRecovered(Runner& runner, const Change& change, const std::string& tip) {
   if (!SeriesGauge::isMeasurable(runner, change))
     return false;
@@ -23,21 +62,18 @@ bool hasRecovered(Runner& runner, const Change& change, const std::string& tip) 
                       questionAbout(scale, scale.distance(change.before, change.after)),
                       {60, runner.config().measure.confirmSeconds})
                .finding == Finding::NotWorse;
-  const std::optional<Reading> old = change.isFailure() ? Reading{0} : gauge.read(change.good);
-  return old && !scale.isWorse(old->value, now->value, 0.5);
+  if (change.isFailure())
+    return now->value == 0;
+  const std::optional<Reading> old = gauge.read(change.good);
+  return old && !scale.isWorse(old->value, now->value, 0.5) &&
+         !scale.isWorse(withoutReverted(runner, change, old->value), now->value, 0.5);
 }
-
-bool canRevert(Runner& runner, const Regression& regression) {
-  Compiler& compiler = runner.compiler(regression.compiler);
-  return compiler.hasHistory() && !regression.culprit().empty() &&
-         compiler.has(regression.culprit());
-}
-
-} // namespace
 
 bool hasOutlivedCulprit(Runner& runner, Regression& regression) {
   Compiler& compiler = runner.compiler(regression.compiler);
   const std::string& tip = compiler.tip();
+  if (hasNewCandidates(compiler, regression))
+    return true;
   if (regression.checked == tip || !canRevert(runner, regression))
     return false;
   const bool onBranch = compiler.repository().isAncestor(regression.culprit(), tip);
@@ -45,9 +81,15 @@ bool hasOutlivedCulprit(Runner& runner, Regression& regression) {
     return false;
   Changes remaining;
   for (Change change : regression.changes) {
-    // After a revert, a count that is still up has been found as a change of its own.
-    if ((onBranch && !change.isFailure()) || !SeriesGauge::isMeasurable(runner, change) ||
-        !SeriesGauge(runner, change, "confirm").read(tip) || hasRecovered(runner, change, tip))
+    // An amount that is still up after a revert is left to separateRelapses().
+    if ((onBranch && !change.isFailure()) || !SeriesGauge::isMeasurable(runner, change))
+      continue;
+    if (change.isFailure()) {
+      const Status now = SeriesGauge(runner, change, "confirm").statusAt(tip);
+      if (stageOf(now) == stageOf(change.statusAfter))
+        change.statusAfter = now;
+    }
+    if (!isReadable(runner, change, tip) || hasRecovered(runner, change, tip))
       continue;
     change.bad = tip;
     remaining.push_back(std::move(change));
@@ -73,14 +115,15 @@ void followUp(Runner& runner, Regression& regression, bool withRevert) {
   if (moved) {
     Changes remaining;
     recovered = true;
+    bool persists = false;
     for (const Change& change : regression.changes) {
       const bool back = hasRecovered(runner, change, tip);
       recovered = recovered && back;
+      persists = persists || (!back && (change.isFailure() || isReadable(runner, change, tip)));
       if (!back || !change.isFailure())
         remaining.push_back(change);
     }
-    const bool gone = revertible && std::ranges::none_of(remaining, &Change::isFailure) &&
-                      isAlreadyReverted(compiler, regression.culprit());
+    const bool gone = revertible && !persists && isAlreadyReverted(compiler, regression.culprit());
     if (gone || remaining.empty()) {
       regression.state = RegressionState::Fixed;
       regression.note = fmt::format("{} by {}", gone ? "reverted" : "fixed", shortId(tip));

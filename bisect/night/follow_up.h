@@ -6,6 +6,9 @@
 
 namespace nightjar {
 
+/// Whether the tip is known to be no worse than the revision before the change.
+bool hasRecovered(Runner& runner, const Change& change, const std::string& tip);
+
 /// Whether the regression is still there although its culprit's change no longer is. If so, its
 /// changes are made to reach the tip, ready for assignBlame().
 bool hasOutlivedCulprit(Runner& runner, Regression& regression);

@@ -2,6 +2,7 @@
 
 #include "bisect/night/blame.h"
 #include "bisect/night/follow_up.h"
+#include "bisect/night/relapse.h"
 #include "bisect/night/watch.h"
 #include "bisect/revert/revert.h"
 #include "harness/detect/examine.h"
@@ -45,16 +46,28 @@ void watchCompiler(Runner& runner, const std::string& compiler, const NightOptio
     return;
   for (const Job* job : runner.jobs(compiler))
     attempt(report, job->name, [&] { watchJob(runner, *job, report); });
-  if (options.bisect)
-    forEachOpen(runner, compiler, report, [&](Regression& regression) {
-      if (regression.verdict == Verdict::Pending || hasOutlivedCulprit(runner, regression))
-        assignBlame(runner, regression);
-    });
+  const std::vector<Regression> wereOpen = runner.regressions().list(true, compiler);
+  std::set<std::int64_t> sought;
+  const auto blame = [&](Regression& regression) {
+    if (options.bisect && regression.verdict == Verdict::Pending &&
+        sought.insert(regression.id).second)
+      assignBlame(runner, regression);
+  };
+  forEachOpen(runner, compiler, report, blame);
   forEachOpen(runner, compiler, report, [&](Regression& regression) {
-    followUp(runner, regression, options.revert);
-    if (regression.state == RegressionState::Fixed && regression.announced)
-      report.regressions.push_back(reportOn(regression, runner.runs(), runner.stateFolder()));
+    separateRelapses(runner, regression);
+    if (options.bisect && regression.state == RegressionState::Open &&
+        hasOutlivedCulprit(runner, regression))
+      assignBlame(runner, regression);
   });
+  forEachOpen(runner, compiler, report, blame);
+  forEachOpen(runner, compiler, report,
+              [&](Regression& regression) { followUp(runner, regression, options.revert); });
+  for (const Regression& before : wereOpen) {
+    const Regression now = runner.regressions().find(before.id).value();
+    if (now.state == RegressionState::Fixed && now.announced)
+      report.regressions.push_back(reportOn(now, runner.runs(), runner.stateFolder()));
+  }
 }
 
 /// The selected jobs whose compiler knows all of `names`, with the ids of those names.

@@ -45,6 +45,7 @@ private:
   std::string usable(const std::string& revision);
   std::string lastBuildable();
   void watchBrokenTip();
+  bool getsFurther(const Program& program, const std::string& failed);
   void compareAndAdvance(const std::string& from, const Programs& programs);
   std::string brokenTipKey() const {
     return hashOf(job_.name, tip_, runner_.context(tip_, job_, *programs_.front()));
@@ -138,6 +139,14 @@ void HistoryWatch::compareAndAdvance(const std::string& from, const Programs& pr
   report_.comparisons.push_back(std::move(comparison));
 }
 
+bool HistoryWatch::getsFurther(const Program& program, const std::string& failed) {
+  const auto stageAt = [&](const std::string& revision) {
+    return stageOf(runner_.measure(revision, job_, {&program}, {purpose}).at(program.test).status);
+  };
+  const Stage now = stageAt(tip_);
+  return now == Stage::Passed || (!usable(failed).empty() && now < stageAt(failed));
+}
+
 void HistoryWatch::run() {
   const Baseline build = baselines_[buildTest];
   if (build.seen == tip_ && build.passed != tip_ &&
@@ -151,14 +160,15 @@ void HistoryWatch::run() {
       return;
   }
 
-  // A test that is new to the job starts where the job is. One that has been failing and passes now
-  // is compared with its last pass, or a slowdown could hide behind the failure.
+  // A test that is new to the job starts where the job is. One that has been failing and gets
+  // further now is compared with its last pass, or a slowdown or a later failure could hide behind
+  // that.
   std::map<std::string, Programs> byStart;
   for (const Program* program : programs_) {
     const Baseline& own = baselines_[program->test];
     std::string from = own.seen.empty() ? build.passed : own.seen;
     if (own.seen != tip_ && !own.passed.empty() && own.passed != own.seen &&
-        runner_.measure(tip_, job_, {program}, {purpose}).at(program->test).status == Status::Pass)
+        getsFurther(*program, own.seen))
       from = own.passed;
     byStart[usable(from)].push_back(program);
   }

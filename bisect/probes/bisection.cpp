@@ -1,5 +1,6 @@
 #include "bisect/probes/bisection.h"
 
+#include "bisect/probes/history.h"
 #include "bisect/search/search.h"
 #include "harness/support/log.h"
 #include "harness/support/stopwatch.h"
@@ -31,7 +32,8 @@ private:
   bool stands(const Strings& line, const Interval& step, const std::vector<Interval>& all);
   Suspect suspect(const std::string& good, const std::string& bad, Interval::Kind kind);
   Suspects withinMerge(const Suspect& merge);
-  std::optional<std::string> passAfter(const std::string& failing, const std::string& bad);
+  std::optional<std::size_t> revertOf(const Suspect& step, const Strings& line,
+                                      std::size_t position);
   bool confirm(Suspect& suspect);
 
   Compiler& compiler_;
@@ -141,7 +143,10 @@ Suspects Bisection::withinMerge(const Suspect& merge) {
   if (merge.verdict != Verdict::Culprit || !compiler_.hasHistory())
     return {};
   const Repository& repository = compiler_.repository();
-  const Strings parents = repository.parents(merge.bad);
+  Strings parents = repository.parents(merge.bad);
+  // The main line is the one that the search came along.
+  if (const auto main = std::ranges::find(parents, merge.good); main != parents.end())
+    std::iter_swap(parents.begin(), main);
   Suspects found;
   for (std::size_t i = 1; i < parents.size(); ++i) {
     for (Suspect& inner : search(parents[0], parents[i])) {
@@ -156,34 +161,22 @@ Suspects Bisection::withinMerge(const Suspect& merge) {
   return found;
 }
 
-/// Halving can land in an earlier failure that has since been mended. This looks for a revision
-/// that passes after `failing`: at likely fixes, and where the failure turns into the one seen at
-/// `bad`.
-std::optional<std::string> Bisection::passAfter(const std::string& failing,
-                                                const std::string& bad) {
-  const auto passes = [&](const std::string& revision) {
-    return testable(revision) && gauge_.read(revision)->value == 0;
-  };
-  if (compiler_.hasHistory())
-    for (const std::string& fix : compiler_.repository().possibleFixes(failing, bad))
-      if (passes(fix))
-        return fix;
-  const std::string sought = gauge_.read(bad)->signature;
-  if (gauge_.read(failing)->signature == sought)
+/// Halving can land on a step that was reverted later, and then misses the one that the revert
+/// cancels. Returns the position of such a revert.
+std::optional<std::size_t> Bisection::revertOf(const Suspect& step, const Strings& line,
+                                               std::size_t position) {
+  if (step.verdict != Verdict::Culprit)
     return std::nullopt;
-  const Strings line = compiler_.line(failing, bad);
-  for (std::size_t low = 0, high = line.size() - 1; low + 1 < high;) {
-    const std::size_t middle = low + (high - low) / 2;
-    if (passes(line[middle]))
-      return line[middle];
-    const std::optional<Reading> reading = gauge_.read(line[middle]);
-    (reading && reading->signature == sought ? high : low) = middle;
-  }
-  return std::nullopt;
+  const std::optional<std::size_t> undoing = findUndoing(compiler_, step.bad, line, position);
+  if (!undoing)
+    return std::nullopt;
+  // Code that has only moved is gone from its place too, but that gains nothing.
+  const Contrast gain = contrast(line[*undoing], line[*undoing - 1], followedShare);
+  return gain.finding == Finding::Worse ? undoing : std::nullopt;
 }
 
 Suspects Bisection::search(const std::string& good, const std::string& bad) {
-  Strings line = compiler_.line(good, bad);
+  Strings line = lineFrom(compiler_, good, bad);
   if (line.size() < 2)
     return {};
   if (line.front() != good && !testable(line.front()))
@@ -199,20 +192,36 @@ Suspects Bisection::search(const std::string& good, const std::string& bad) {
     return {};
 
   const std::vector<Interval> intervals = findIntervals(line);
-  if (isFailure() && !quest_.noisy)
-    if (const std::optional<std::string> pass = passAfter(line[intervals[0].bad], line.back()))
+  if (isFailure() && !quest_.noisy) {
+    const Strings failing(line.begin() + intervals[0].bad, line.end());
+    if (const std::optional<std::string> pass = findPass(compiler_, gauge_, failing[0], failing))
       return search(*pass, bad);
+  }
 
   Suspects found;
+  const auto add = [&](const Suspect& step) {
+    if (std::ranges::count(found, step.candidates, &Suspect::candidates) == 0)
+      found.push_back(step);
+  };
+  Suspects besideReverts;
   for (const Interval& interval : intervals) {
     if (!stands(line, interval, intervals))
       continue;
     const Suspect outer = suspect(line[interval.good], line[interval.bad], interval.kind);
     const Suspects inner = withinMerge(outer);
-    if (inner.empty())
-      found.push_back(outer);
-    found.insert(found.end(), inner.begin(), inner.end());
+    for (const Suspect& step : inner.empty() ? Suspects{outer} : inner) {
+      const std::optional<std::size_t> revert = revertOf(step, line, interval.bad);
+      if (!revert) {
+        add(step);
+        continue;
+      }
+      std::ranges::move(search(outer.bad, line[*revert - 1]), std::back_inserter(besideReverts));
+      std::ranges::move(search(line[*revert], bad), std::back_inserter(besideReverts));
+    }
   }
+  for (const Suspect& step : besideReverts)
+    if (!revertOf(step, line, std::ranges::find(line, step.lineBad) - line.begin()))
+      add(step);
   if (found.empty())
     found.push_back(suspect(line.front(), line.back(), Interval::Kind::Diffuse));
   return found;

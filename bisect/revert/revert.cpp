@@ -83,7 +83,9 @@ Revert prepareRevert(Runner& runner, const Regression& regression) {
   if (tree.kind != RevertedTree::Kind::Applied) {
     revert.report = tree.kind == RevertedTree::Kind::Conflict
                         ? "it conflicts with later commits in " + join(tree.conflicts, ", ")
-                        : "the culprit's change is already gone at " + shortId(revert.tip);
+                        : fmt::format("the culprit's change is already gone at {}; a later commit "
+                                      "has moved it, or does the same harm",
+                                      shortId(revert.tip));
     return revert;
   }
   log::note("regression {}: testing the revert of {} at {}", regression.id, shortId(culprit),

@@ -14,22 +14,18 @@ namespace {
 constexpr const char* purpose = "revert";
 
 /// The gauge of a change for runs that behave as the one at `base` does. The program may have a
-/// wrong output there through another regression, and its cost can be compared all the same.
+/// wrong output there through another regression, and its cost can be compared all the same. And
+/// what gave a wrong output at first may crash by now.
 SeriesGauge gaugeAt(Runner& runner, Change change, const std::string& base) {
   const Job& job = *runner.findJob(change.job);
-  if (const Program* program = runner.findProgram(job, change.test))
-    change.behaviour = runner.measure(base, job, {program}, {purpose, aspect::runCount})
-                           .at(change.test)
-                           .behaviour();
+  if (const Program* program = runner.findProgram(job, change.test)) {
+    const Result result =
+        runner.measure(base, job, {program}, {purpose, aspect::runCount}).at(change.test);
+    change.behaviour = result.behaviour();
+    if (stageOf(result.status) == stageOf(change.statusAfter))
+      change.statusAfter = result.status;
+  }
   return {runner, change, purpose};
-}
-
-/// Later commits may have scaled the step or added to it, so either way of sizing it will do.
-bool undoesStep(const Change& change, double base, double reverted) {
-  constexpr double enough = 0.75;
-  return reverted < base &&
-         (reverted <= change.before || base - reverted >= enough * (change.after - change.before) ||
-          1 - reverted / base >= enough * (1 - change.before / change.after));
 }
 
 void checkCure(Runner& runner, const Change& change, const std::string& base,
@@ -50,21 +46,27 @@ void checkCure(Runner& runner, const Change& change, const std::string& base,
                           questionAbout(scale, scale.distance(change.before, change.after)),
                           {60, runner.config().measure.confirmSeconds});
   } else {
-    const bool cured = change.isFailure() ? before->value > after->value
-                                          : undoesStep(change, before->value, after->value);
+    const bool cured = change.isFailure()
+                           ? before->value > after->value
+                           : undoesStep(change, gauge.rule().scale, before->value, after->value);
     contrast.finding = cured ? Finding::Worse : Finding::NotWorse;
   }
   const bool cured = contrast.finding == Finding::Worse;
-  const std::string step =
-      !change.isFailure()
-          ? change.metric + " " + formatStep(change.metric, contrast.after, contrast.before)
-      : cured ? fmt::format("{} -> {}", nameOf(change.statusAfter), nameOf(change.statusBefore))
-      : before->value == 0 ? "does not fail even without the revert"
-                           : fmt::format("still {}", nameOf(change.statusAfter));
-  (cured                                  ? trial.cured
-   : contrast.finding == Finding::Unclear ? trial.undecided
-                                          : trial.notCured)
-      .push_back(name + " " + step);
+  std::string step;
+  if (!change.isFailure())
+    step = change.metric + " " + formatStep(change.metric, contrast.after, contrast.before);
+  else if (change.noisy)
+    step = fmt::format("fails in {:.0f}% of runs, and in {:.0f}% without the revert",
+                       contrast.before * 100, contrast.after * 100);
+  else if (cured)
+    step = fmt::format("{} -> {}", nameOf(gauge.statusAt(base)), nameOf(gauge.statusAt(reverted)));
+  else if (before->value == 0)
+    step = "does not fail even without the revert";
+  else
+    step = fmt::format("still {}", nameOf(gauge.statusAt(reverted)));
+  // A cured count can speak for a time that is too noisy to tell; nothing speaks for a failure.
+  const bool undecided = contrast.finding == Finding::Unclear && !change.isFailure();
+  (cured ? trial.cured : undecided ? trial.undecided : trial.notCured).push_back(name + " " + step);
 }
 
 void checkHarm(Runner& runner, const Job& job, const std::string& base, const std::string& reverted,

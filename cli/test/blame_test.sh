@@ -360,4 +360,161 @@ END
   expect_in err 'no revision "4" (it has 1, 2, 3)'
 }
 
+test_slowdown_that_was_reverted_is_not_blamed_for_a_later_one() {
+  first_night
+  add_flag SLOW_ONE
+  harmless 6
+  commit "Take it back" src/flags.d/SLOW_ONE
+  add_flag again -DSLOW_ONE
+  local again
+  again=$(tip)
+  harmless 1
+  nj 1 nightly --json
+  expect_json '.regressions[] | [.culprit, .revert.verified]' "[\"$again\",true]"
+}
+
+test_new_cause_on_the_day_of_the_cure_is_reported() {
+  first_night
+  local old new again
+  for old in SLOW:SLOW WRONG:WRONG WRONG:CRASH REFUSE:WRONG; do
+    new=${old#*:} old=${old%:*}
+    add_flag old "-D${old}_ONE"
+    nj 1 nightly
+    harmless 1
+    commit "Take it back" src/flags.d/old
+    add_flag new "-D${new}_ONE -DNEW"
+    again=$(tip)
+    harmless 1
+    nj 1 nightly --json
+    expect_json '[(.regressions[] | .culprit, .revert.verified), (.fixed | length), .still_open]' \
+      "[\"$again\",true,1,[]]"
+    commit "Take that back too" src/flags.d/new
+    nj 0 nightly --json
+    expect_json .still_open '[]'
+  done
+}
+
+test_revert_of_one_slowdown_does_not_hide_or_close_another() {
+  new_repo
+  new_suite one
+  new_config
+  sed -i 's/+ 50000/+ 20000/' suite/one.c
+  nj 0 nightly
+  add_flag SLOW_ONE
+  nj 1 nightly
+  add_flag mode -DSLOWER_ONE
+  local second
+  second=$(tip)
+  # With this, no revert can show that the second one still costs something.
+  commit "Build on it" src/flags.d/mode "-DSLOWER_ONE -DMORE"
+  commit "Take the first back" src/flags.d/SLOW_ONE
+  nj 1 nightly --json
+  expect_json '[.regressions[].culprit, .fixed]' "[\"$second\",[1]]"
+  harmless 1
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[],[2]]'
+}
+
+test_known_slowdown_behind_a_failure_does_not_explain_a_larger_one() {
+  first_night
+  add_flag WRONG_ONE
+  add_flag SLOW_ONE
+  nj 1 nightly
+  add_flag SLOWER_ONE
+  local slower
+  slower=$(tip)
+  commit "Mend" src/flags.d/WRONG_ONE
+  nj 1 nightly --json
+  expect_json "[.regressions[] | any(.candidates[]; . == \"$slower\")]" '[true]'
+}
+
+test_range_is_closed_by_the_revert_of_a_candidate() {
+  first_night
+  commit "Break" src/broken x
+  add_flag SLOW_ONE
+  commit "Mend" src/broken
+  add_flag SLOWER_ONE
+  nj 1 nightly --json
+  expect_json '[.regressions[].verdict]' '["range","culprit"]'
+  commit "Take it back" src/flags.d/SLOW_ONE
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[1],[2]]'
+}
+
+test_build_that_is_mended_and_broken_again_has_a_new_culprit() {
+  first_night
+  echo "sh src/step" >>repo/build.sh
+  commit "Add a step" src/step "true"
+  nj 0 nightly
+  commit "Break" src/step "no-such-word"
+  nj 1 nightly
+  commit "Mend" src/step "true # mended"
+  commit "Break again" src/broken x
+  nj 1 nightly --json
+  expect_json '[.regressions[].culprit, .fixed]' "[\"$(tip)\",[1]]"
+}
+
+test_slowdown_whose_code_has_moved_stays_open() {
+  first_night
+  commit "Be slow" src/flags.d/base "-DBASE -DSLOW_ONE"
+  nj 1 nightly
+  echo -DBASE >repo/src/flags.d/base
+  add_flag elsewhere -DSLOW_ONE
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[],[1]]'
+}
+
+test_wrong_output_before_a_compile_error_hides_neither() {
+  first_night
+  add_flag WRONG_ONE
+  local wrong refused
+  wrong=$(tip)
+  harmless 2
+  add_flag REFUSE_ONE
+  refused=$(tip)
+  nj 1 nightly --json
+  expect_equal "$(culprits)" "$(sorted "$wrong" "$refused")"
+  expect_json '[.regressions[].changes[] | .before + " " + .after] | sort' \
+    '["pass wrong-output","wrong-output compile-error"]'
+  expect_json '[.regressions[].revert.verified]' '[true,true]'
+}
+
+test_last_night_on_the_second_parent_of_a_merge() {
+  new_repo
+  new_suite one two
+  new_config
+  git -C repo branch side
+  # Neither of these is news at the next night, though the merge brings them in.
+  add_flag FAST_ONE
+  add_flag SLOW_TWO
+  nj 0 nightly
+  git -C repo checkout -q side
+  add_flag both "-DCREEP1_ONE -DCREEP2_ONE -DSLOWER_TWO"
+  local slow
+  slow=$(tip)
+  harmless 1
+  git -C repo merge -q --no-edit main
+  harmless 1
+  git -C repo checkout -q -B main
+  nj 1 nightly --json
+  expect_json '[.regressions[] | .culprit, .revert.verified, .changes[].test]' \
+    "[\"$slow\",true,\"suite/one\",\"suite/two\"]"
+}
+
+test_release_added_in_between_takes_the_blame() {
+  new_suite one
+  printf '#!/bin/sh\nexec tcc -DSLOW_ONE "$@"\n' | tee cc2 >cc3
+  chmod +x cc2 cc3
+  cat >nightjar.toml <<'END'
+compiler.old.revisions = [{ name = "1", cc = "tcc" }, { name = "3", cc = "./cc3" }]
+job = [{ compiler = "old", suites = ["./suite"] }]
+measure = { repeats = 1, count_compiler = false, confirm_seconds = 0 }
+END
+  nj 1 nightly
+  sed -i 's|{ name = "3"|{ name = "2", cc = "./cc2" }, &|' nightjar.toml
+  nj 1 nightly
+  nj 0 regressions --json
+  expect_equal "$(culprits)" '["2"]'
+}
+
 run_tests "$@"

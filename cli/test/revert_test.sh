@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # What a revert is said to do, and the commands that work on one regression.
+# shellcheck disable=SC2119 # The arguments of the helpers are optional.
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -100,6 +101,35 @@ test_first_night_starts_from_a_run_or_from_since() {
   expect_json '[.regressions[].culprit]' "[\"$(tip)\"]"
   nj 1 nightly --since HEAD~3 --json
   expect_json '[.regressions[].culprit]' "[\"$(git -C repo rev-parse HEAD~2)\"]"
+}
+
+test_revert_that_gains_next_to_nothing_is_not_verified() {
+  new_repo
+  new_suite one
+  new_config
+  sed -i 's/^#ifdef SLOW_ONE/#if defined SLOW_ONE \&\& !defined FAST_ONE/' suite/one.c
+  nj 0 nightly
+  add_flag mode "-DSLOW_ONE -DCREEP1_ONE"
+  printf '[thresholds]\ninstructions = 2\n' >>nightjar.toml
+  nj 1 nightly
+  add_flag FAST_ONE
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[1],[]]'
+}
+
+test_revert_cures_a_failure_that_has_changed_its_kind() {
+  new_repo
+  new_suite one
+  new_config
+  sed -i 's/^#ifdef CRASH_ONE/#if defined CRASH_ONE \&\& defined WRONG_ONE/' suite/one.c
+  nj 0 nightly
+  add_flag WRONG_ONE
+  nj 1 nightly
+  add_flag CRASH_ONE
+  nj 0 nightly
+  nj 0 regressions --json
+  expect_json '.regressions[].revert.verified' true
+  expect_in out "crash -> pass"
 }
 
 run_tests "$@"

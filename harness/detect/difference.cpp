@@ -1,7 +1,5 @@
 #include "harness/detect/difference.h"
 
-#include "harness/detect/scale.h"
-
 #include <algorithm>
 
 namespace nightjar {
@@ -48,6 +46,14 @@ Changes worsenings(const Result& before, const Result& after, const Job& job,
     change.noisy = !rule->exact;
   }
   return changes;
+}
+
+bool undoesStep(const Change& change, const Scale& scale, double with, double without) {
+  constexpr double enough = 0.75;
+  // Later commits may have scaled the step or added to it, so any way of sizing it will do.
+  return scale.isWorse(without, with, 0.5) &&
+         (without <= change.before || with - without >= enough * (change.after - change.before) ||
+          1 - without / with >= enough * (1 - change.before / change.after));
 }
 
 } // namespace nightjar

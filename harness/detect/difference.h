@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/config/config.h"
+#include "harness/detect/scale.h"
 #include "harness/store/regression.h"
 
 namespace nightjar {
@@ -13,5 +14,8 @@ bool areComparable(const Result& before, const Result& after, const std::string&
 /// caller.
 Changes worsenings(const Result& before, const Result& after, const Job& job,
                    const Thresholds& thresholds);
+
+/// Whether going from `with` to `without` takes back most of an exact change.
+bool undoesStep(const Change& change, const Scale& scale, double with, double without);
 
 } // namespace nightjar

@@ -34,13 +34,22 @@ std::optional<Reading> SeriesGauge::interpret(const Result& result) const {
   if (change_.isFailure()) {
     if (result.status == change_.statusAfter)
       return Reading{1, result.outputHash + signatureOf(result.detail)};
-    return stageOf(result.status) <= stageOf(change_.statusBefore) ? std::optional(Reading{0})
-                                                                   : std::nullopt;
+    // A program that crashes has compiled, so it is good in a search for a compile error.
+    return stageOf(result.status) < stageOf(change_.statusAfter) ? std::optional(Reading{0})
+                                                                 : std::nullopt;
   }
   const Samples* samples = result.find(change_.metric);
   if (samples == nullptr || (rule_.ofRun && result.behaviour() != change_.behaviour))
     return std::nullopt;
   return Reading{samples->median()};
+}
+
+Status SeriesGauge::statusAt(const std::string& revision) {
+  if (program_ == nullptr)
+    return read(revision)->value == 0 ? Status::Pass : Status::Unbuildable;
+  return runner_.measure(revision, job_, {program_}, {purpose_, rule_.aspects, 1})
+      .at(program_->test)
+      .status;
 }
 
 std::optional<Reading> SeriesGauge::take(const std::string& revision, Effort effort) {

@@ -1,0 +1,110 @@
+#include "bisect/probes/history.h"
+
+#include "bisect/revert/reverted_tree.h"
+#include "harness/support/log.h"
+#include "harness/toolchain/git.h"
+
+#include <algorithm>
+#include <set>
+
+namespace nightjar {
+namespace {
+
+/// The commits after `commit`, up to `last`, that touch one of its files.
+std::set<std::string> touchingSameFiles(const Repository& repository, const std::string& commit,
+                                        const std::string& last) {
+  constexpr std::size_t mostFiles = 200;
+  Strings files = split(
+      git(repository.folder(), {"diff-tree", "-r", "-z", "--name-only", commit + "^", commit}),
+      '\0');
+  if (files.empty())
+    return {};
+  files.resize(std::min(files.size(), mostFiles));
+  Strings arguments = {"--literal-pathspecs", "rev-list", "--full-history", last,
+                       "^" + commit,          "--"};
+  append(arguments, files);
+  const Strings commits = splitWords(git(repository.folder(), arguments));
+  return {commits.begin(), commits.end()};
+}
+
+} // namespace
+
+Strings lineFrom(Compiler& compiler, const std::string& good, const std::string& bad) {
+  Strings line = compiler.line(good, bad);
+  if (line.empty() || line.front() == good || !compiler.hasHistory() ||
+      !compiler.repository().isAncestor(good, bad))
+    return line;
+  std::map<std::string, Strings> descendants = {{good, {}}};
+  for (const std::string& row :
+       split(git(compiler.repository().folder(),
+                 {"rev-list", "--ancestry-path", "--parents", bad, "^" + good}),
+             '\n')) {
+    const Strings commits = splitWords(row);
+    descendants[commits.front()].assign(commits.begin() + 1, commits.end());
+  }
+  line = {bad};
+  while (line.back() != good)
+    line.push_back(
+        *std::ranges::find_if(descendants.at(line.back()), [&](const std::string& parent) {
+          return descendants.contains(parent);
+        }));
+  std::ranges::reverse(line);
+  return line;
+}
+
+std::optional<std::size_t> findUndoing(Compiler& compiler, const std::string& culprit,
+                                       const Strings& line, std::size_t start) {
+  // Each try is a merge. Only a change that is known to have gone is worth any number of them.
+  constexpr int mostTries = 64;
+  if (!compiler.hasHistory() || start + 1 >= line.size())
+    return std::nullopt;
+  const Repository& repository = compiler.repository();
+  const auto isGoneAt = [&](const std::string& commit) {
+    return applyRevert(repository, commit, culprit).kind == RevertedTree::Kind::AlreadyGone;
+  };
+  const std::set<std::string> touching = touchingSameFiles(repository, culprit, line.back());
+  int tries = 0;
+  for (std::size_t i = start + 1; i < line.size(); ++i) {
+    if (!touching.contains(line[i]))
+      continue;
+    if (isGoneAt(line[i]))
+      return isGoneAt(line[start]) ? std::nullopt : std::optional(i);
+    if (++tries == mostTries && !isGoneAt(line.back()))
+      break;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> findPass(Compiler& compiler, Gauge& gauge, const std::string& culprit,
+                                    const Strings& line) {
+  const auto passes = [&](const std::string& revision) {
+    log::progress("probing " + shortId(revision));
+    const std::optional<Reading> reading = gauge.read(revision);
+    return reading && reading->value == 0;
+  };
+  const auto signatureAt = [&](const std::string& revision) {
+    const std::optional<Reading> reading = gauge.read(revision);
+    return reading ? std::optional(reading->signature) : std::nullopt;
+  };
+  if (line.size() < 3)
+    return std::nullopt;
+  if (const std::optional<std::size_t> undoing = findUndoing(compiler, culprit, line);
+      undoing && passes(line[*undoing]))
+    return line[*undoing];
+  if (compiler.hasHistory())
+    for (const std::string& fix : compiler.repository().possibleFixes(culprit, line.back()))
+      if (contains(line, fix) && passes(fix))
+        return fix;
+  const std::optional<std::string> sought = signatureAt(line.back());
+  if (signatureAt(line.front()) == sought)
+    return std::nullopt;
+  for (std::size_t low = 0, high = line.size() - 1; low + 1 < high;) {
+    const std::size_t middle = low + (high - low) / 2;
+    if (passes(line[middle]))
+      return line[middle];
+    (signatureAt(line[middle]) == sought ? high : low) = middle;
+  }
+  return std::nullopt;
+}
+
+} // namespace nightjar
