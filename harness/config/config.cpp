@@ -69,12 +69,19 @@ CompilerConfig readCompiler(const std::string& name, const TomlTable& table, con
     if (!fs::exists(compiler.repo))
       table.fail("repo", fmt::format("the repository {} does not exist", compiler.repo));
   }
+  for (const char* key : {"repo", "branch", "paths"})
+    compiler.places[key] = table.where(key);
   compiler.branch = table.text("branch", "");
   compiler.build = table.text("build");
   compiler.cc = table.text("cc");
   if (compiler.cc.starts_with('/') || compiler.cc.starts_with('$'))
     table.fail("cc", R"("cc" is relative to $PREFIX, as in cc = "bin/cc")");
   compiler.paths = table.texts("paths");
+  for (const Path path : compiler.paths)
+    if (path.empty() || path.is_absolute() || *path.lexically_normal().begin() == "..")
+      table.fail("paths", fmt::format(R"("paths" are relative to the top of the repository, as in )"
+                                      R"(paths = ["src/"]; "{}" is not)",
+                                      path.string()));
   compiler.incremental = table.boolean("incremental", compiler.incremental);
   compiler.buildTimeout = table.number("build_timeout", compiler.buildTimeout, 0.1, 1e6);
   return compiler;
@@ -104,8 +111,8 @@ Target readTarget(const std::string& name, const TomlTable& table, const Path& f
   if (contains(namesOf(builtInTargets()), name))
     table.fail("", fmt::format("\"{}\" is a built-in target; choose another name", name));
   Target target{.name = name,
-                .flags = table.texts("flags"),
-                .linkFlags = table.texts("link_flags"),
+                .flags = table.flags("flags"),
+                .linkFlags = table.flags("link_flags"),
                 .run = readRunCommand(table, folder),
                 .pattern = table.text("pattern", "")};
   target.emulated = table.boolean("emulated", !target.run.empty());
@@ -158,7 +165,7 @@ Job readJob(const TomlTable& table, const Config& config, const std::vector<Targ
   table.allowOnly({"name", "compiler", "target", "suites", "flags"});
   Job job{.compiler = findNamed(config.compilers, table, "compiler", table.text("compiler")).name,
           .target = findNamed(targets, table, "target", table.text("target", "native")),
-          .flags = table.texts("flags")};
+          .flags = table.flags("flags")};
   for (const std::string& written : table.texts("suites")) {
     SuiteReference suite = findSuite(written, table, config.file.parent_path());
     if (contains(namesOf(job.suites), suite.name))

@@ -33,6 +33,9 @@ struct CompilerConfig {
   Environment environment;
   /// Files outside the compiler on which its output depends.
   Strings tools;
+
+  /// "file:line" by key, for mistakes that show only once the repository has been read.
+  std::map<std::string, std::string> places;
 };
 
 struct SuiteReference {

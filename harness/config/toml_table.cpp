@@ -115,8 +115,27 @@ Strings TomlTable::texts(const std::string& key) const {
   if (list == nullptr || !(list->empty() || list->is_homogeneous(toml::node_type::string)))
     fail(key, fmt::format("\"{0}\" must be a list of strings, as in {0} = [\"a\", \"b\"]", key));
   Strings values;
-  for (const toml::node& item : *list)
+  for (const toml::node& item : *list) {
     values.push_back(item.as_string()->get());
+    if (values.back().find('\0') != std::string::npos)
+      fail(key, fmt::format("\"{}\" must not hold a NUL", key));
+  }
+  return values;
+}
+
+Strings TomlTable::flags(const std::string& key) const {
+  Strings values = texts(key);
+  for (const std::string& flag : values) {
+    const Strings words = splitWords(flag);
+    if (words.empty())
+      fail(key, fmt::format("\"{}\" holds an empty flag", key));
+    // The value of a macro may well have blanks and dashes.
+    const bool definesValue = flag.starts_with("-D") && contains(words[0], "=");
+    if (words.size() > 1 && flag.starts_with('-') && words[1].starts_with('-') && words[1] != "-" &&
+        !definesValue)
+      fail(key, fmt::format(R"("{}" would reach the compiler as one word; write ["{}"])", flag,
+                            join(words, R"(", ")")));
+  }
   return values;
 }
 

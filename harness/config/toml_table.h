@@ -25,6 +25,8 @@ public:
   std::string text(const std::string& key, const std::string& fallback) const;
   /// A list of strings; empty if the key is absent.
   Strings texts(const std::string& key) const;
+  /// A list of compiler flags, one to a string.
+  Strings flags(const std::string& key) const;
   std::map<std::string, std::string> textMap(const std::string& key) const;
   bool boolean(const std::string& key, bool fallback) const;
   double number(const std::string& key, double fallback, double least, double most) const;

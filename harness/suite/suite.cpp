@@ -55,7 +55,7 @@ Entry readEntry(const TomlTable& table, const SuiteReference& suite,
   Program& program = entry.program;
   program.test = suite.name + "/" + name;
   program.folder = suite.folder;
-  program.flags = table.texts("flags");
+  program.flags = table.flags("flags");
   program.libraries = table.texts("libs");
   program.arguments = table.texts("args");
   program.expectedExit = table.integer("exit", 0, 0, 255);

@@ -113,21 +113,28 @@ std::size_t readSome(Descriptor& pipe, std::string& text) {
   return got;
 }
 
+std::size_t sizeOfLog(const Command& command) {
+  std::error_code gone;
+  const std::uintmax_t bytes = command.logFile.empty() ? 0 : fs::file_size(command.logFile, gone);
+  return gone ? 0 : bytes;
+}
+
 /// Gathers output until the guard has something to say. Returns false if there was too much.
 bool gather(const Command& command, int channel, Descriptor& output, Descriptor& errors,
             Outcome& outcome) {
+  constexpr int logInspectionMilliseconds = 100;
   std::size_t printed = 0;
   for (;;) {
     std::array<pollfd, 4> watched = {{{channel, POLLIN, 0},
                                       {interruptDescriptor(), POLLIN, 0},
                                       {output.get(), POLLIN, 0},
                                       {errors.get(), POLLIN, 0}}};
-    poll(watched.data(), watched.size(), -1);
+    poll(watched.data(), watched.size(), command.logFile.empty() ? -1 : logInspectionMilliseconds);
     const std::size_t got = readSome(output, outcome.output) + readSome(errors, outcome.errors);
     printed += got;
     if (outcome.errors.size() > 2 * keptErrorBytes)
       outcome.errors.replace(keptErrorBytes / 2, outcome.errors.size() - keptErrorBytes, "\n...\n");
-    if (printed > command.outputBytes)
+    if (printed + sizeOfLog(command) > command.outputBytes)
       return false;
     if (watched[1].revents != 0 || (watched[0].revents != 0 && got == 0))
       return true;

@@ -47,6 +47,23 @@ std::string packageOf(const std::string& name) {
   return "";
 }
 
+/// The program that a line of messages says cannot be found, or nothing.
+std::string missingProgram(const std::string& line) {
+  const Strings words = splitWords(line);
+  std::string name;
+  if (line.ends_with(": not found") && words.size() >= 3)
+    name = words.end()[-3];
+  else if (line.ends_with(": command not found") && words.size() >= 4)
+    name = words.end()[-4];
+  else if (line.ends_with(": No such file or directory") && words.size() == 7 &&
+           (line.starts_with("make") || contains(words[0], "env:")))
+    name = words[1];
+  else if (const std::size_t at = line.find("cannot execute '"); at != std::string::npos)
+    name = splitWords(line.substr(at)).at(2);
+  std::erase_if(name, [](char c) { return c == ':' || c == '\''; });
+  return contains(name, "/") || findTool(name) ? "" : name;
+}
+
 } // namespace
 
 std::vector<Path> searchPath() {
@@ -78,6 +95,13 @@ std::string installAdvice(const std::string& name) {
   const std::string package = packageOf(Path(name).filename());
   return package.empty() ? "install it or correct its name"
                          : "install the Debian package " + package;
+}
+
+std::string adviceOnMissingTool(const std::string& messages) {
+  for (const std::string& line : split(messages, '\n'))
+    if (const std::string name = missingProgram(line); !name.empty())
+      return fmt::format("\n{} is missing; {}", name, installAdvice(name));
+  return "";
 }
 
 } // namespace nightjar

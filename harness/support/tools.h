@@ -15,5 +15,7 @@ std::optional<Path> findTool(const std::string& name);
 Path requireTool(const std::string& name);
 /// "install the Debian package X" for a tool that we know, otherwise more general advice.
 std::string installAdvice(const std::string& name);
+/// A further line for messages in which a shell, make or GCC misses a program; otherwise nothing.
+std::string adviceOnMissingTool(const std::string& messages);
 
 } // namespace nightjar

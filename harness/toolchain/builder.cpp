@@ -10,15 +10,38 @@
 #include "harness/toolchain/surroundings.h"
 
 #include <algorithm>
+#include <fstream>
 
 namespace nightjar {
 namespace {
+
+/// Every edit of a recipe leaves a checkout behind, which no size limit reaches.
+void removeAbandonedHomes(const Path& homes) {
+  constexpr std::chrono::days longestRest(30);
+  for (const Path& home : listFolder(homes))
+    if (fs::last_write_time(home) < fs::file_time_type::clock::now() - longestRest)
+      removeTree(home);
+}
 
 Path makeHome(const CompilerConfig& config, const Path& stateFolder) {
   Path home = stateFolder / "compilers" /
               hashOf(config.repo, config.build, config.cc.empty()).substr(0, 16);
   fs::create_directories(home / "logs");
+  fs::last_write_time(home, fs::file_time_type::clock::now());
   return home;
+}
+
+/// Whether a recipe can use the path unquoted in sh, in make's rules, in $PATH and after -Wl,.
+bool suitsRecipes(const std::string& path) {
+  return shellQuote(path) == path && path.find_first_of(":,%=@") == std::string::npos;
+}
+
+std::string endOfLog(const Path& file) {
+  std::string end(std::size_t{1} << 16, '\0');
+  std::ifstream stream(file, std::ios::ate);
+  stream.seekg(std::max<std::streamoff>(std::streamoff(stream.tellg()) - std::ssize(end), 0));
+  end.resize(stream.read(end.data(), std::ssize(end)).gcount());
+  return lastLines(end, 12);
 }
 
 void trimLogs(const Path& folder) {
@@ -31,18 +54,24 @@ void trimLogs(const Path& folder) {
     fs::remove(logs[i]);
 }
 
-/// Advice for a log that ends in the shell's or make's "NAME: not found".
-std::string adviceOnMissingTool(const std::string& logTail) {
-  for (const std::string& line : split(logTail, '\n')) {
-    for (const std::string_view ending : {": not found", ": command not found"}) {
-      if (!line.ends_with(ending))
-        continue;
-      const Strings words = splitWords(line.substr(0, line.size() - ending.size()));
-      if (!words.empty() && !contains(words.back(), "/"))
-        return fmt::format("\n{} is missing; {}", words.back(), installAdvice(words.back()));
-    }
-  }
-  return "";
+bool compilesSmallProgram(const Build& build) {
+  const ScratchFolder scratch;
+  writeFile(scratch.path() / "small.c",
+            "#include <stdarg.h>\n#include <stddef.h>\nint main(void) { return 0; }\n");
+  return run({.words = {build.cc, "small.c", "-o", "small"},
+              .folder = scratch.path(),
+              .environment = build.environment,
+              .limits = {.seconds = 60},
+              .mayBeInvalid = true})
+      .succeeded();
+}
+
+bool failsWithoutCheckout(const Build& build) {
+  const Path aside = build.checkout.string() + ".aside";
+  fs::rename(build.checkout, aside);
+  const bool works = compilesSmallProgram(build);
+  fs::rename(aside, build.checkout);
+  return !works && compilesSmallProgram(build);
 }
 
 } // namespace
@@ -50,7 +79,7 @@ std::string adviceOnMissingTool(const std::string& logTail) {
 Builder::Builder(const CompilerConfig& config, const Repository& repository,
                  const Path& stateFolder, std::uint64_t cacheBytes)
     : config_(config), repository_(repository), home_(makeHome(config, stateFolder)),
-      live_((shellQuote(home_.string()) == home_ ? home_ : plainAlias(home_)) / "live"),
+      live_((suitsRecipes(home_) ? home_ : plainAlias(home_)) / "live"),
       cache_(stateFolder / "builds", home_ / "live", cacheBytes),
       environment_(inheritedEnvironment()) {
   environment_["PREFIX"] = live_ / "prefix";
@@ -108,6 +137,8 @@ Build Builder::build(const std::string& commit, Freshness freshness) {
 
 Build Builder::attempt(const std::string& commit, const std::string& key, bool& clean) {
   cache_.vacate();
+  if (builds_ == 0)
+    removeAbandonedHomes(home_.parent_path());
   clean = prepareCheckout(commit, clean);
   fs::create_directories(live_ / "prefix");
   log::progress(fmt::format("building {} {}{}", config_.name, shortId(commit),
@@ -131,6 +162,10 @@ bool Builder::prepareCheckout(const std::string& commit, bool clean) const {
   const Path source = live_ / "source";
   if (isFolder(home_ / "checkout"))
     fs::rename(home_ / "checkout", source);
+  // make would keep objects that were built with other flags or another host compiler.
+  const Path lastRecipe = home_ / "recipe";
+  clean = clean || !isFile(lastRecipe) || readFile(lastRecipe) != recipeKey_;
+  writeFile(lastRecipe, recipeKey_);
   try {
     repository_.checkout(commit, source, clean);
   } catch (const Fault&) {
@@ -152,7 +187,8 @@ std::string Builder::runRecipe(const std::string& commit) {
                                  .folder = live_ / "source",
                                  .environment = environment_,
                                  .logFile = logFile,
-                                 .limits = {.seconds = config_.buildTimeout}});
+                                 .limits = {.seconds = config_.buildTimeout},
+                                 .outputBytes = std::size_t{256} << 20});
     trimLogs(home_ / "logs");
     if (!outcome.succeeded())
       problem = "the build ended with " + outcome.describe();
@@ -161,7 +197,7 @@ std::string Builder::runRecipe(const std::string& commit) {
     problem = "the build left no executable $PREFIX/" + config_.cc;
   if (problem.empty())
     return "";
-  const std::string tail = isFile(logFile) ? lastLines(readFile(logFile), 12) : "";
+  const std::string tail = endOfLog(logFile);
   requireFreeSpace(home_);
   if (contains(tail, "No space left on device"))
     throw Fault("the build of {} ran out of disk space; see {}", shortId(commit), logFile.string());
@@ -171,19 +207,32 @@ std::string Builder::runRecipe(const std::string& commit) {
                      logFile.string());
 }
 
-/// Whether a link or a script under $PREFIX leads back into the checkout.
+/// Whether `cc` itself, or something under $PREFIX, leads back into the checkout.
 bool Builder::prefixNeedsCheckout() const {
+  if (*Path(config_.cc).lexically_normal().begin() == "..")
+    return true;
   const std::string real = (home_ / "live/source").string();
   const std::string seen = (live_ / "source").string();
-  return std::ranges::any_of(listTree(live_ / "prefix"), [&](const Path& entry) {
+  bool mentioned = false;
+  for (const Path& entry : listTree(live_ / "prefix")) {
     std::error_code dangling;
-    if (fs::is_symlink(entry))
-      return fs::canonical(entry, dangling).string().starts_with(real);
-    if (!isExecutable(entry) || readHead(entry, 2) != "#!")
-      return false;
-    const std::string script = readFile(entry);
-    return contains(script, real) || contains(script, seen);
-  });
+    if (fs::is_symlink(entry)) {
+      if (fs::canonical(entry, dangling).string().starts_with(real))
+        return true;
+    } else if (isFile(entry)) {
+      const bool script = isExecutable(entry) && readHead(entry, 2) == "#!";
+      if (mentioned && !script)
+        continue;
+      const std::string content = readFile(entry);
+      if (contains(content, real) || (seen != real && contains(content, seen))) {
+        if (script)
+          return true;
+        mentioned = true;
+      }
+    }
+  }
+  // In a binary the path may be a folder of libraries or headers, or only debug information.
+  return mentioned && failsWithoutCheckout(describe({}));
 }
 
 } // namespace nightjar

@@ -11,6 +11,21 @@
 #include <sys/stat.h>
 
 namespace nightjar {
+namespace {
+
+/// Does `work`, and puts the place of `key` in the config before a complaint about the input.
+template <typename Work>
+void concerning(const CompilerConfig& config, const char* key, Work work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    if (!config.places.contains(key))
+      throw;
+    throw InputError("{}: {}", config.places.at(key), error.what());
+  }
+}
+
+} // namespace
 
 Compiler::Compiler(CompilerConfig config, const Path& stateFolder, std::uint64_t cacheBytes)
     : config_(std::move(config)) {
@@ -21,7 +36,7 @@ Compiler::Compiler(CompilerConfig config, const Path& stateFolder, std::uint64_t
 }
 
 Repository& Compiler::repository() {
-  repository_->fetch();
+  concerning(config_, "repo", [&] { repository_->fetch(); });
   return *repository_;
 }
 
@@ -34,11 +49,15 @@ const std::string& Compiler::tip() {
     return tip_;
   if (!hasHistory())
     return tip_ = config_.releases.back().name;
-  const std::string commit = repository().tip(config_.branch);
-  if (!config_.paths.empty() && repository().contentKey(commit, config_.paths).empty())
-    throw InputError("\"paths\" of the compiler \"{}\" ({}) matches no file at {}, so no commit "
-                     "would ever count; correct it",
-                     name(), join(config_.paths, ", "), shortId(commit));
+  Repository& clone = repository();
+  std::string commit;
+  concerning(config_, "branch", [&] { commit = clone.tip(config_.branch); });
+  concerning(config_, "paths", [&] {
+    if (!config_.paths.empty() && clone.contentKey(commit, config_.paths).empty())
+      throw InputError("\"paths\" of the compiler \"{}\" ({}) matches no file at {}, so no commit "
+                       "would ever count; correct it",
+                       name(), join(config_.paths, ", "), shortId(commit));
+  });
   return tip_ = commit;
 }
 

@@ -7,10 +7,14 @@ Command gitCommand(const Path& folder, const Strings& arguments) {
   for (const char* setting :
        {"core.hooksPath=/dev/null", "core.autocrlf=false", "core.fsmonitor=false", "gc.auto=0",
         "maintenance.auto=false", "log.showSignature=false", "log.follow=false",
-        "i18n.logOutputEncoding=UTF-8", "color.ui=false", "safe.bareRepository=all"})
+        "i18n.logOutputEncoding=UTF-8", "color.ui=false", "safe.bareRepository=all",
+        "submodule.recurse=false"})
     append(command.words, {"-c", setting});
   append(command.words, arguments);
   command.environment["LC_ALL"] = "C";
+  // If `folder` is damaged, git must not go on to a repository around it, which may be the watched
+  // one. The variable cannot hold a path with a colon, hence the way through /proc.
+  command.environment["GIT_CEILING_DIRECTORIES"] = "/proc/self/cwd/..";
   return command;
 }
 

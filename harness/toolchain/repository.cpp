@@ -26,6 +26,21 @@ Strings withPaths(Strings arguments, const Strings& paths) {
   return arguments;
 }
 
+void createClone(const Path& folder) {
+  const Path partial = folder.string() + ".partial";
+  removeTree(partial);
+  removeTree(folder);
+  fs::create_directories(partial);
+  git(partial, {"init", "--quiet", "--bare", "--template="});
+  fs::rename(partial, folder);
+}
+
+/// Whether the newest commit of every branch and tag can be read with all its files.
+bool isSound(const Path& clone) {
+  return run(gitCommand(clone, {"rev-list", "--quiet", "--objects", "--no-walk", "--all"}))
+      .succeeded();
+}
+
 } // namespace
 
 Repository::Repository(std::string origin, const Path& stateFolder)
@@ -57,16 +72,19 @@ void Repository::fetch() {
   if (fetched_)
     return;
   log::progress("fetching " + withoutCredentials(origin_));
-  if (!isFile(folder_ / "HEAD")) {
-    const Path partial = folder_.string() + ".partial";
-    removeTree(partial);
-    removeTree(folder_);
-    fs::create_directories(partial);
-    git(partial, {"init", "--quiet", "--bare", "--template="});
-    fs::rename(partial, folder_);
-  }
+  const Strings refs = {"refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"};
+  if (!isFile(folder_ / "HEAD"))
+    createClone(folder_);
   removeGitLocks(folder_);
-  fetchRefs({"refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"});
+  try {
+    fetchRefs(refs);
+  } catch (const Fault&) {
+    if (isSound(folder_))
+      throw;
+    log::note("our clone of {} is damaged; cloning it again", withoutCredentials(origin_));
+    createClone(folder_);
+    fetchRefs(refs);
+  }
   fetched_ = true;
 }
 
