@@ -6,6 +6,8 @@
 namespace nightjar::cli {
 
 int init(const Options& options) {
+  if (isFolder(options.config))
+    throw InputError("{} is a folder; name a file in it", options.config);
   if (fs::exists(options.config) && !options.force)
     throw InputError("{} exists already; add --force to replace it", options.config);
   writeFile(options.config, starterConfig());

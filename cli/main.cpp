@@ -5,6 +5,7 @@
 #include "harness/support/error.h"
 #include "harness/support/interrupt.h"
 #include "harness/support/log.h"
+#include "harness/support/startup.h"
 
 #include <CLI/CLI.hpp>
 
@@ -14,6 +15,24 @@ namespace nightjar::cli {
 namespace {
 
 using Handler = int (*)(const Options&);
+
+/// For a mistyped command, CLI11 would say only that a word was not expected.
+void checkCommandNames(const CLI::App& app, const Strings& words) {
+  const CLI::App* parent = &app;
+  for (const std::string& word : words) {
+    Strings names;
+    for (const CLI::App* command : parent->get_subcommands({}))
+      names.push_back(command->get_name());
+    if (names.empty() || contains({"-h", "--help", "--version"}, word))
+      return;
+    if (word.starts_with('-'))
+      throw InputError("options come after the command, so give one of {} before {}",
+                       join(names, ", "), word);
+    if (!contains(names, word))
+      throw InputError("there is no command \"{}\"{}", word, suggestion(word, names, "commands"));
+    parent = parent->get_subcommand(word);
+  }
+}
 
 class Parser {
 public:
@@ -192,12 +211,7 @@ int Parser::fail(int status, const std::string& message) const {
 
 int Parser::run(int argc, char** argv) {
   try {
-    Strings names;
-    for (const CLI::App* command : app_.get_subcommands({}))
-      names.push_back(command->get_name());
-    if (argc > 1 && argv[1][0] != '-' && !contains(names, argv[1]))
-      throw InputError("there is no command \"{}\"{}", argv[1],
-                       suggestion(argv[1], names, "commands"));
+    checkCommandNames(app_, {argv + 1, argv + argc});
     app_.parse(argc, argv);
     if (handler_ == nullptr) {
       std::fputs(app_.help().c_str(), stderr);
@@ -228,6 +242,7 @@ int Parser::run(int argc, char** argv) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in declaring the options can throw here
 int main(int argc, char** argv) {
+  nightjar::prepareDescriptors();
   nightjar::catchInterrupts();
   return nightjar::cli::Parser().run(argc, argv);
 }

@@ -19,6 +19,22 @@ test_private_server_has_no_port_and_survives_a_kill() {
   nj 0 db stop
 }
 
+test_lock_files_from_before_a_restart_do_not_block_the_server() {
+  unset NIGHTJAR_DB
+  nj 0 db start
+  cp -p state/postgres/data/postmaster.pid saved
+  nj 0 db stop
+  local owner other
+  owner=$(stat -c %u state/postgres)
+  setpriv --reuid="$owner" sleep 60 &
+  other=$!
+  sed -i "1s/.*/$other/" saved
+  cp -p saved state/postgres/data/postmaster.pid
+  : >state/postgres/.s.PGSQL.5432.lock
+  nj 0 db start
+  kill "$other"
+}
+
 test_ordinary_user_runs_a_night() {
   unset NIGHTJAR_DB
   local as_user=() built

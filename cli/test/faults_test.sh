@@ -9,7 +9,7 @@ test_misbehaving_programs_are_stopped_and_named() {
   mkdir suite
   local marker="nj$$x$RANDOM" name body
   while IFS='|' read -r name body; do
-    printf '#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <signal.h>\n#include <unistd.h>\nint main(void) { %s }\n' \
+    printf '#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <signal.h>\n#include <unistd.h>\n#include <sys/wait.h>\nint main(void) { %s }\n' \
       "$body" >"suite/$name.c"
     printf '[[program]]\nname = "%s"\nsources = ["%s.c"]\nargs = ["%s"]\nmax_memory = "100 MB"\nmax_output = "1 MB"\ntimeout = %s\n' \
       "$name" "$name" "$marker" "$([[ $name == timeout ]] && echo 0.5 || echo 30)" >>suite/suite.toml
@@ -24,6 +24,7 @@ wrong-exit|return 1;
 compile-error|nonsense
 compile-error.link|void absent(void); absent();
 pass|return 0;
+pass.shared|char *volatile p = malloc(30 << 20); memset(p, 1, 30 << 20); for (int i = 0; i < 3; i++) fork(); usleep(200000); while (wait(0) > 0) {}
 END
   cat >nightjar.toml <<'END'
 compiler.it.revisions = [{ name = "only", cc = "clang-19" }]
@@ -31,7 +32,7 @@ job = [{ compiler = "it", suites = ["./suite"] }, { compiler = "it", target = "a
 measure = { repeats = 1, count_compiler = false }
 END
   nj 0 run --json
-  expect_json '.results | length' 20
+  expect_json '.results | length' 22
   expect_json '[.results[] | select(.status != (.test | ltrimstr("suite/") | split(".")[0])) | [.job, .test, .status]]' '[]'
   no_process_named "$marker" || fail "a process was left behind"
 }
@@ -69,6 +70,76 @@ test_missing_tools_name_their_packages() {
   expect_in err "needs 7.1 to 8.2"
 }
 
+test_tools_that_a_compiler_or_filter_misses_are_named() {
+  new_repo
+  new_suite one
+  new_config
+  echo 'filter = "clang-98 | cat"' >>suite/suite.toml
+  nj 3 run
+  expect_in err "Debian package clang-98"
+  commit "Call another" src/cc $'#!/bin/sh\nexec clang-99'
+  nj 0 run
+  expect_in out "Debian package clang-99"
+}
+
+test_empty_executable_does_not_pass() {
+  new_repo
+  new_suite one
+  new_config
+  sed -i /^expect/d suite/suite.toml
+  # shellcheck disable=SC2016
+  commit "Write nothing" src/cc '#!/bin/sh
+for last; do :; done; : >"$last"; chmod +x "$last"'
+  nj 0 run --json
+  expect_json '.results[0].status' crash
+}
+
+test_build_that_floods_its_log_is_stopped() {
+  new_repo
+  new_suite one
+  new_config
+  commit "Flood" build.sh 'yes | head -c 300000000; sleep 100'
+  sed -i 's/^cc = .*/&\nincremental = false/' nightjar.toml
+  nj 0 run
+  expect_in out "stopped for writing too much"
+}
+
+test_damaged_checkout_spares_the_repository_around_it() {
+  new_repo
+  new_suite one
+  new_config
+  echo 'rm -r .git/refs' >>repo/build.sh
+  commit "Tidy away too much"
+  harmless 1
+  export NIGHTJAR_HOME=$PWD/repo/.state
+  echo "work in progress" >>repo/src/note-2
+  nj 0 run
+  nj 0 run --rev HEAD~1
+  expect_equal "$(git -C repo symbolic-ref HEAD)" refs/heads/main
+  expect_in repo/src/note-2 "work in progress"
+}
+
+test_damaged_clone_is_made_again() {
+  first_night
+  harmless 1
+  rm -r state/clones/*/refs
+  nj 0 nightly
+  harmless 1
+  find state/clones/*/objects -type f -delete
+  nj 0 nightly
+}
+
+test_few_or_closed_descriptors() {
+  new_repo
+  new_suite p{1..30}
+  new_config
+  (
+    ulimit -Sn 32
+    nightjar run --json >out <&- 2>&-
+  )
+  expect_json '[.results[].status] | unique' '["pass"]'
+}
+
 test_children_get_no_git_variables_or_password() {
   new_repo
   new_suite one
@@ -87,10 +158,10 @@ test_children_get_no_git_variables_or_password() {
 test_killed_night_resumes() {
   new_repo
   new_suite one
-  # The build that finds the file `trap` at the count it names hangs there.
-  echo "if [ \"\$(cat '$PWD/trap')\" = \$(wc -l <'$PWD/builds') ]; then touch '$PWD/trapped'; sleep 1$$; fi" >>repo/build.sh
+  # The build that finds the file `fatal-build` at the count it names hangs there.
+  echo "if [ \"\$(cat '$PWD/fatal-build')\" = \$(wc -l <'$PWD/builds') ]; then touch '$PWD/trapped'; sleep 1$$; fi" >>repo/build.sh
   commit "Set a trap"
-  echo 0 >trap
+  echo 0 >fatal-build
   new_config
   nj 0 nightly
   harmless 5
@@ -99,7 +170,7 @@ test_killed_night_resumes() {
   culprit=$(tip)
   harmless 6
   for signal in KILL TERM KILL; do
-    echo $(($(wc -l <builds) + 2)) >trap
+    echo $(($(wc -l <builds) + 2)) >fatal-build
     rm -f trapped
     nightjar nightly >out 2>err &
     night=$!
@@ -161,6 +232,7 @@ test_bad_input_ends_with_status_2() {
   nj 2
   nj 0 init
   nj 2 init
+  nj 2 init --force --config .
   nj 0 doctor --json
   expect_json '[.checks[] | select(.name == "suite core") | .ok]' '[true]'
   nj 2 run --test core/ches --json
@@ -171,7 +243,14 @@ test_bad_input_ends_with_status_2() {
   nj 2 run --rev nothing
   sed -i 's/"main"/"mian"/' nightjar.toml
   nj 2 nightly
-  expect_in err 'no branch "mian"; did you mean "main"?'
+  expect_in err "nightjar.toml:3: $PWD/repo has no branch \"mian\"; did you mean \"main\"?"
+  sed -i 's/"repo"/"suite"/' nightjar.toml
+  nj 2 nightly
+  expect_in err "nightjar.toml:2: $PWD/suite is not a git repository"
+  nj 2 db stpo
+  expect_in err 'did you mean "stop"'
+  nj 2 --json run
+  expect_in err "options come after the command"
   nj 0 bisect --help
   expect_in out Examples:
 }

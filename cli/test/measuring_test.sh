@@ -232,6 +232,62 @@ test_compiler_that_stays_in_its_checkout_is_cached_with_it() {
   expect_json '.results[0].status' pass
 }
 
+test_other_build_flags_start_from_a_clean_checkout() {
+  new_repo
+  new_suite one
+  # shellcheck disable=SC2016
+  commit "Use make" Makefile 'install: made; sh build.sh; cp made $(PREFIX)/flags.d/
+made: ; echo $(CFLAGS) >$@
+$(PREFIX)/unused:'
+  export NIGHTJAR_HOME=$PWD/12:00,50%
+  new_config
+  sed -i 's/sh build.sh/make/' nightjar.toml
+  nj 0 run --json
+  expect_json '.results[0].status' pass
+  CFLAGS=-DWRONG_ONE nj 0 run --json
+  expect_json '.results[0].status' wrong-output
+}
+
+test_binary_keeps_its_checkout_only_if_it_needs_it() {
+  new_repo
+  new_suite one
+  commit "Add a driver" driver.c '#include <unistd.h>
+int main(int argc, char **argv) { return access(NEEDED, R_OK) || execvp(argv[0] = "tcc", argv); }'
+  new_config
+  local needed
+  for needed in /:0 "\$PWD/src:1"; do
+    commit "Build it" build.sh "mkdir \$PREFIX/bin; gcc -g -DNEEDED=\\\"${needed%:*}\\\" driver.c -o \$PREFIX/bin/cc"
+    nj 0 run --json
+    expect_json '.results[0].status' pass
+    expect_equal "$(find state -path '*/live/source' | wc -l)" "${needed#*:}"
+  done
+}
+
+test_checkouts_of_abandoned_recipes_are_removed() {
+  first_night
+  touch -d '40 days ago' state/compilers/*
+  sed -i 's/sh build.sh/sh -e build.sh/' nightjar.toml
+  nj 0 run
+  expect_equal "$(find state -name checkout | wc -l)" 1
+}
+
+test_bare_shallow_and_url_repositories() {
+  new_repo
+  new_suite one
+  harmless 3
+  git clone -q --bare repo bare
+  git clone -q --depth 2 "file://$PWD/repo" shallow
+  local origin
+  for origin in bare shallow "file://$PWD/shallow"; do
+    new_config
+    sed -i "s|\"repo\"|\"$origin\"|; /^branch/d" nightjar.toml
+    nj 0 run
+    nj 0 run --rev HEAD~1 --json
+    expect_json '.results[0].status' pass
+    nj 0 doctor
+  done
+}
+
 test_downloads_are_pinned_cached_and_may_fail() {
   new_suite one two
   mkdir -p package-1/src

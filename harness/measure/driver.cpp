@@ -125,7 +125,8 @@ Driver::Step Driver::call(const Program& program, const Strings& words, const Pa
   const Status status = outcome.ending == Ending::Timeout ? Status::CompileTimeout
                         : looksLikeCrash(outcome)         ? Status::CompilerCrash
                                                           : Status::CompileError;
-  return {status, trim(outcome.describe() + "\n" + gist(outcome.errors + outcome.output))};
+  const std::string messages = gist(outcome.errors + outcome.output);
+  return {status, trim(outcome.describe() + "\n" + messages) + adviceOnMissingTool(messages)};
 }
 
 Driver::Step Driver::compile(const Program& program, const std::string& source,

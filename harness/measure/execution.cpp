@@ -5,6 +5,7 @@
 #include "harness/support/hash.h"
 #include "harness/support/places.h"
 #include "harness/support/process.h"
+#include "harness/support/tools.h"
 
 #include <algorithm>
 
@@ -65,7 +66,7 @@ Command makeCommand(const Program& program, const Target& target, const Path& ro
   return command;
 }
 
-std::string applyFilter(const Program& program, std::string output) {
+std::string applyFilter(const Program& program, std::string output, std::string& complaint) {
   if (program.filter.empty())
     return output;
   Command filter{.words = shell(program.filter),
@@ -74,10 +75,15 @@ std::string applyFilter(const Program& program, std::string output) {
                  .limits = {.seconds = 600}};
   filter.environment["LC_ALL"] = "C";
   Outcome outcome = run(filter);
-  // grep ends with 1 when nothing matches, which is for the comparison to judge.
-  if (outcome.ending != Ending::Exited || outcome.code == 126 || outcome.code == 127)
-    throw Fault("the filter of {} ended with {}: {}", program.test, outcome.describe(),
-                lastLines(outcome.errors, 3));
+  // grep ends with 1 when nothing matches, which is for the comparison to judge. A pipeline ends
+  // as its last command does, so only the message tells of a missing program before that.
+  const std::string advice = adviceOnMissingTool(outcome.errors);
+  if (outcome.ending != Ending::Exited || outcome.code == 126 || outcome.code == 127 ||
+      !advice.empty())
+    throw Fault("the filter of {} ended with {}: {}{}", program.test, outcome.describe(),
+                lastLines(outcome.errors, 3), advice);
+  if (!outcome.errors.empty())
+    complaint = "\nthe filter said: " + lastLines(outcome.errors, 3);
   return std::move(outcome.output);
 }
 
@@ -104,8 +110,8 @@ void judge(const Program& program, const Target& target, Outcome& outcome, Execu
   const bool ownRunCommand = !target.run.empty() && !target.runsUnderQemu();
   if (ownRunCommand && outcome.ending == Ending::Exited) {
     if (outcome.code == 127 && contains(outcome.errors, "not found"))
-      throw Fault("the run command of the target {} failed: {}", target.name,
-                  lastLines(outcome.errors, 3));
+      throw Fault("the run command of the target {} failed: {}{}", target.name,
+                  lastLines(outcome.errors, 3), adviceOnMissingTool(outcome.errors));
     outcome.leftProcesses = false; // A simulator's helpers are not the program's children.
   }
   const std::string errors = "\n" + lastLines(outcome.errors, 4);
@@ -121,7 +127,8 @@ void judge(const Program& program, const Target& target, Outcome& outcome, Execu
     if (!execution.reading)
       execution.reading = extractMetric(target.pattern, outcome.errors);
   }
-  const std::string output = applyFilter(program, std::move(outcome.output));
+  std::string complaint;
+  const std::string output = applyFilter(program, std::move(outcome.output), complaint);
   execution.outputHash = hashOf(output, outcome.code);
   if (outcome.code != program.expectedExit) {
     execution.status = Status::WrongExit;
@@ -129,7 +136,10 @@ void judge(const Program& program, const Target& target, Outcome& outcome, Execu
         fmt::format("exit status {}, expected {}{}", outcome.code, program.expectedExit, errors));
   } else if (!program.expectedOutput.empty()) {
     execution.detail = describeMismatch(readFile(program.folder / program.expectedOutput), output);
-    execution.status = execution.detail.empty() ? Status::Pass : Status::WrongOutput;
+    if (!execution.detail.empty()) {
+      execution.status = Status::WrongOutput;
+      execution.detail += complaint;
+    }
   }
 }
 
@@ -155,6 +165,10 @@ std::string describeMismatch(std::string expected, const std::string& actual) {
     expected = replaceAll(std::move(expected), "\r\n", "\n");
   if (expected == actual)
     return "";
+  if (expected + "\n" == actual)
+    return "the output ends with a line break, and the expected output lacks it";
+  if (expected.starts_with("\xFF\xFE") && toUtf8(actual) == actual)
+    return "the expected output is UTF-16; save it as UTF-8";
   const auto same = std::ranges::mismatch(expected, actual).in1;
   const std::size_t position = same - expected.begin();
   return fmt::format("line {}: expected {}, got {}", std::count(expected.begin(), same, '\n') + 1,

@@ -54,7 +54,9 @@ std::string checkRelease(const CompilerConfig& compiler, const Release& release,
 
 std::string checkRepository(const CompilerConfig& compiler) {
   const std::string ref = compiler.branch.empty() ? "HEAD" : "refs/heads/" + compiler.branch;
-  const Strings found = splitWords(git("/", {"ls-remote", "--", compiler.repo, ref}));
+  Command command = gitCommand("/", {"ls-remote", "--", compiler.repo, ref});
+  command.limits.seconds = 120;
+  const Strings found = splitWords(runChecked(command, "reach the repository"));
   if (found.empty())
     throw Fault("the repository has no {}", ref);
   return ref + " is at " + found[0].substr(0, 10);

@@ -89,15 +89,15 @@ bool Connection::answers(const std::string& connectionString, bool& ready) {
   return ready || answer == PQPING_REJECT;
 }
 
-Rows Connection::check(pg_result* raw) {
-  const std::shared_ptr<pg_result> result(raw, PQclear);
-  const ExecStatusType status = PQresultStatus(raw);
+Rows Connection::check(pg_result* result) {
+  const std::shared_ptr<pg_result> owned(result, PQclear);
+  const ExecStatusType status = PQresultStatus(result);
   if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK)
     throw Fault("the database failed: {}", trim(PQerrorMessage(connection_.get())));
   Rows rows;
-  rows.reserve(PQntuples(raw));
-  for (int i = 0; i < PQntuples(raw); ++i)
-    rows.emplace_back(result, i);
+  rows.reserve(PQntuples(result));
+  for (int i = 0; i < PQntuples(result); ++i)
+    rows.emplace_back(owned, i);
   return rows;
 }
 

@@ -30,11 +30,15 @@ const passwd* serverAccount() {
               installAdvice("initdb"));
 }
 
-/// A killed server that nobody has collected would make its successor refuse to start.
-bool isZombie(const std::string& process) {
-  std::ifstream status("/proc/" + process + "/stat");
-  std::string line;
-  return std::getline(status, line) && contains(line, ") Z ");
+/// PostgreSQL refuses to start while the process in its lock file exists, even if that is a killed
+/// server that nobody has collected, or another program that got the number after a restart.
+bool isStale(const Path& lockFile) {
+  std::string process;
+  if (!std::getline(std::ifstream(lockFile), process))
+    return isFile(lockFile); // Emptied by a power cut.
+  std::string status;
+  return std::getline(std::ifstream("/proc/" + process + "/stat"), status) &&
+         (contains(status, ") Z ") || !contains(status, "(postgres)"));
 }
 
 } // namespace
@@ -122,7 +126,7 @@ void PrivateServer::start() const {
     if (waitUntilReady())
       return;
     for (const Path& pidFile : {folder_ / "data/postmaster.pid", folder_ / ".s.PGSQL.5432.lock"})
-      if (isFile(pidFile) && isZombie(firstLine(readFile(pidFile))))
+      if (isStale(pidFile))
         fs::remove(pidFile);
     if (!run(start).succeeded())
       sleepFor(0.25);

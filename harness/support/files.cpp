@@ -54,14 +54,15 @@ void writeFile(const Path& path, std::string_view content) {
   const Descriptor file = Descriptor::open(partial, O_WRONLY | O_CREAT | O_TRUNC);
   while (!content.empty()) {
     const ssize_t written = ::write(file.get(), content.data(), content.size());
-    if (written < 0 && errno != EINTR) {
-      const std::string cause = lastError();
-      ::unlink(partial.c_str());
-      throw Fault("cannot write {}: {}", path.string(), cause);
-    }
+    if (written < 0 && errno != EINTR)
+      break;
     content.remove_prefix(std::max<ssize_t>(written, 0));
   }
-  fs::rename(partial, path);
+  if (!content.empty() || ::rename(partial.c_str(), path.c_str()) != 0) {
+    const std::string cause = lastError();
+    ::unlink(partial.c_str());
+    throw Fault("cannot write {}: {}", path.string(), cause);
+  }
 }
 
 bool isFile(const Path& path) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
 namespace nightjar {
@@ -131,8 +132,8 @@ std::optional<double> parseNumber(std::string_view text) {
   if (text.starts_with('+'))
     text.remove_prefix(1);
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
+  const char* end = std::to_address(text.end());
+  const auto parsed = std::from_chars(std::to_address(text.begin()), end, value);
   if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value))
     return std::nullopt;
   return value;

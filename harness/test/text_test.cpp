@@ -3,6 +3,7 @@
 #include "harness/suite/debian.h"
 #include "harness/support/process.h"
 #include "harness/support/text.h"
+#include "harness/support/tools.h"
 
 #include <gmock/gmock.h>
 
@@ -11,6 +12,23 @@ namespace {
 
 using testing::ElementsAre;
 using testing::Optional;
+
+TEST(Text, MissingToolsAreFoundInMessages) {
+  for (const char* message :
+       {"sh: 1: clang-99: not found", "b.sh: line 2: clang-99: command not found",
+        "make[1]: clang-99: No such file or directory",
+        "/usr/bin/env: 'clang-99': No such file or directory",
+        "gcc: fatal error: cannot execute 'clang-99': execvp: No such file or directory"})
+    EXPECT_EQ(adviceOnMissingTool(message),
+              "\nclang-99 is missing; install the Debian package clang-99");
+  for (const char* message : {"", "cat: notes: No such file or directory", "sh: 1: ./x: not found"})
+    EXPECT_EQ(adviceOnMissingTool(message), "");
+}
+
+TEST(Text, MismatchesThatCannotBeSeenAreNamed) {
+  EXPECT_THAT(describeMismatch("a", "a\n"), testing::HasSubstr("line break"));
+  EXPECT_THAT(describeMismatch("\xFF\xFEx", "x"), testing::HasSubstr("UTF-16"));
+}
 
 TEST(Text, QuotedWordsComeBackFromARealShellUnchanged) {
   const Strings words = {"", "a b", "it's", "$(id)", "`id`", "*", "\\", "line\nbreak", "é", "~"};

@@ -55,6 +55,20 @@ std::uint64_t residentBytes(pid_t process) {
   return pages.size() < 2 ? 0 : pages[1] * sysconf(_SC_PAGESIZE);
 }
 
+std::uint64_t proportionalBytes(pid_t process) {
+  char path[64];
+  std::snprintf(path, sizeof path, "/proc/%d/smaps_rollup", process);
+  std::FILE* file = std::fopen(path, "re");
+  if (file == nullptr)
+    return residentBytes(process);
+  unsigned long kibibytes = 0;
+  for (char line[256]; std::fgets(line, sizeof line, file) != nullptr;)
+    if (std::sscanf(line, "Pss: %lu", &kibibytes) == 1)
+      break;
+  std::fclose(file);
+  return std::uint64_t{kibibytes} * 1024;
+}
+
 bool hasLiveChildren() {
   pid_t ended = 0;
   do {

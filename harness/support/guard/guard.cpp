@@ -41,6 +41,14 @@ void lowerLimit(int resource, rlim_t value) {
   setrlimit(resource, &limit);
 }
 
+/// An empty or broken executable must not pass for a script that does nothing.
+bool isText(const char* path) {
+  char start[256];
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  const ssize_t got = file < 0 ? 0 : read(file, start, sizeof start);
+  return got > 0 && std::find(start, start + got, '\0') == start + got;
+}
+
 /// Returns only on failure, with errno set.
 void becomeCommand(const Request& request, char** arguments) {
   setpgid(0, 0);
@@ -52,6 +60,7 @@ void becomeCommand(const Request& request, char** arguments) {
     lowerLimit(RLIMIT_FSIZE, request.fileBytes);
   if (request.repeatable) {
     lowerLimit(RLIMIT_STACK, 8 << 20);
+    lowerLimit(RLIMIT_NOFILE, 1024);
     personality(ADDR_NO_RANDOMIZE);
   }
   if (chdir(arguments[0]) != 0)
@@ -60,7 +69,7 @@ void becomeCommand(const Request& request, char** arguments) {
       (setgroups(0, nullptr) != 0 || setgid(request.group) != 0 || setuid(request.user) != 0))
     return;
   execv(arguments[1], arguments + 2);
-  if (errno == ENOEXEC) {
+  if (errno == ENOEXEC && isText(arguments[1])) {
     // As a shell would: a text file without "#!" is a shell script.
     static char shell[] = "/bin/sh";
     arguments[2] = arguments[1];
@@ -77,11 +86,17 @@ std::optional<Ending> brokenLimit(const Request& request, double elapsed, Report
   const std::vector<pid_t> family = descendants();
   if (request.processes != 0 && family.size() > request.processes)
     return Ending::ProcessLimit;
-  std::uint64_t bytes = 0;
-  for (const pid_t process : family)
-    bytes += residentBytes(process);
-  if (request.memoryBytes == 0 || bytes <= request.memoryBytes)
+  if (request.memoryBytes == 0)
     return std::nullopt;
+  // The quick sum counts a page once for every fork that shares it, so it can only acquit.
+  std::uint64_t bytes = 0;
+  for (const auto bytesOf : {residentBytes, proportionalBytes}) {
+    bytes = 0;
+    for (const pid_t process : family)
+      bytes += bytesOf(process);
+    if (bytes <= request.memoryBytes)
+      return std::nullopt;
+  }
   report.peakBytes = bytes;
   return Ending::MemoryLimit;
 }
