@@ -140,6 +140,17 @@ test_few_or_closed_descriptors() {
   expect_json '[.results[].status] | unique' '["pass"]'
 }
 
+test_optional_release_may_be_missing() {
+  new_suite one
+  cat >nightjar.toml <<'END'
+compiler.it.revisions = [{ name = "1", cc = "tcc" }, { name = "99", cc = "clang-99", optional = true }]
+job = [{ compiler = "it", suites = ["./suite"] }]
+END
+  nj 0 nightly --json
+  expect_in err "Debian package clang-99"
+  expect_json '.comparisons[] | [.after, .results[].status]' '["1","pass"]'
+}
+
 test_children_get_no_git_variables_or_password() {
   new_repo
   new_suite one

@@ -3,7 +3,9 @@
 #include "harness/config/pattern.h"
 #include "harness/config/toml_table.h"
 #include "harness/support/error.h"
+#include "harness/support/log.h"
 #include "harness/support/places.h"
+#include "harness/support/tools.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -39,13 +41,18 @@ std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
                                   key));
   std::vector<Release> releases;
   for (const TomlTable& entry : table.tables("revisions")) {
-    entry.allowOnly({"name", "cc"});
+    entry.allowOnly({"name", "cc", "optional"});
     if (contains(namesOf(releases), entry.text("name")))
       entry.fail("name", fmt::format("two revisions are named \"{}\"", entry.text("name")));
-    releases.push_back({entry.text("name"), resolveProgram(entry.text("cc"), folder)});
+    const std::string cc = resolveProgram(entry.text("cc"), folder);
+    if (entry.boolean("optional", false) && !findTool(cc))
+      log::warning("{}: {} was not found and is left out; {}", entry.where(), cc,
+                   installAdvice(cc));
+    else
+      releases.push_back({entry.text("name"), cc});
   }
   if (releases.empty())
-    table.fail("revisions", R"("revisions" is empty; add { name = "19", cc = "clang-19" })");
+    table.fail("revisions", R"("revisions" has no compiler; add { name = "19", cc = "clang-19" })");
   return releases;
 }
 
