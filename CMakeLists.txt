@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(nightjar VERSION 0.1.0 LANGUAGES CXX)
 
 option(NIGHTJAR_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(NIGHTJAR_COMPILER_ONLY "Build only the code generator" OFF)
 option(NIGHTJAR_TESTS "Build the tests (needs GoogleTest)" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,11 @@ if(CCACHE)
 endif()
 
 include(cmake/Nightjar.cmake)
+
+add_subdirectory(compiler)
+if(NIGHTJAR_COMPILER_ONLY)
+  return()
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

@@ -12,15 +12,19 @@ if(NIGHTJAR_TESTS)
   enable_testing()
 endif()
 
+function(nightjar_sanitize name)
+  if(NIGHTJAR_SANITIZE)
+    target_compile_options(${name} PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(${name} PUBLIC -fsanitize=address,undefined)
+  endif()
+endfunction()
+
 # nightjar_library(NAME FOLDER DEPENDENCY...): the .cpp files directly in FOLDER.
 function(nightjar_library name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
-  if(NIGHTJAR_SANITIZE)
-    target_compile_options(${name} PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
-    target_link_options(${name} PUBLIC -fsanitize=address,undefined)
-  endif()
+  nightjar_sanitize(${name})
 endfunction()
 
 # nightjar_unit_tests(NAME DEPENDENCY...): one GoogleTest program from test/*.cpp.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compiler/target/target.h"
+
+namespace nj::arm {
+
+const IrTraits& irTraits();
+const Lowering& lowering();
+const MachineHooks& machineHooks();
+const SpillHooks& spillHooks();
+const Emitter& emitter();
+
+/// Null if the triple is not ARM's.
+const Target* targetFor(std::string_view triple);
+
+} // namespace nj::arm
