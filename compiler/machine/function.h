@@ -26,7 +26,7 @@ constexpr SymbolId noSymbol = ~SymbolId{0};
 
 struct Operand {
   enum class Kind : std::uint8_t {
-    Register,
+    Reg,
     Immediate,
     Symbol,
     Slot,
@@ -53,7 +53,7 @@ struct Operand {
   /// The immediate, or the symbol's addend.
   std::int64_t value = 0;
 
-  bool isRegister() const { return kind == Kind::Register; }
+  bool isRegister() const { return kind == Kind::Reg; }
   bool isUse() const { return isRegister() && !isDef; }
   bool isImmediate() const { return kind == Kind::Immediate; }
   /// Apart from kill and dead flags.
@@ -64,13 +64,13 @@ struct Operand {
 };
 
 inline Operand def(Register reg) {
-  return {.kind = Operand::Kind::Register, .isDef = true, .id = reg};
+  return {.kind = Operand::Kind::Reg, .isDef = true, .id = reg};
 }
 inline Operand use(Register reg) {
-  return {.kind = Operand::Kind::Register, .id = reg};
+  return {.kind = Operand::Kind::Reg, .id = reg};
 }
 inline Operand tiedUse(Register reg, int defIndex) {
-  return {.kind = Operand::Kind::Register, .tiedTo = static_cast<std::int8_t>(defIndex), .id = reg};
+  return {.kind = Operand::Kind::Reg, .tiedTo = static_cast<std::int8_t>(defIndex), .id = reg};
 }
 inline Operand immediate(std::int64_t value) {
   return {.value = value};
