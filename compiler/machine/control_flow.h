@@ -1,0 +1,40 @@
+// Questions about the graph of blocks, and edits to it, that several passes share.
+#pragma once
+
+#include "compiler/machine/function.h"
+#include "compiler/support/flow_graph.h"
+
+#include <optional>
+
+namespace nj {
+
+FlowGraph flowGraphOf(const Function& function);
+
+/// Sets Block::frequency from the edge probabilities, with 1 for the entry.
+void estimateFrequencies(Function& function, const FlowGraph& graph);
+
+/// The edge must exist.
+float edgeProbability(const Block& from, const Block* to);
+
+/// A block's ending that is one conditional branch and one jump, to different blocks.
+struct TwoWayBranch {
+  Instruction* branch;
+  Instruction* jump;
+  Block* taken;
+  Block* other;
+};
+std::optional<TwoWayBranch> twoWayBranch(const Function& function, const Block& block);
+
+/// Where the block goes, if its only terminator is a jump; otherwise null.
+Block* jumpTarget(const Function& function, const Block& block);
+
+/// Whether the block's only terminator is an unconditional return or tail call.
+bool endsInReturn(const Block& block);
+
+/// The number of instructions that give code, or `limit` + 1 if there are more than `limit`.
+unsigned sizeUpTo(const Block& block, unsigned limit);
+
+/// Drops the blocks that neither the entry nor a block address leads to. There must be no phis.
+void removeUnreachableBlocks(Function& function);
+
+} // namespace nj
