@@ -11,6 +11,21 @@ FlowGraph flowGraphOf(const Function& function) {
   return {static_cast<FlowGraph::Id>(function.blocks.size()), edges};
 }
 
+std::vector<std::vector<FlowGraph::Id>> loopMembers(const FlowGraph& graph) {
+  constexpr std::uint32_t deepest = 12;
+  const auto loops = graph.loops();
+  std::vector<std::vector<FlowGraph::Id>> members(loops.size());
+  std::vector<FlowGraph::Id> listedIn(loops.size());
+  for (FlowGraph::Id loop = 0; loop < loops.size(); ++loop)
+    listedIn[loop] = loops[loop].depth <= deepest ? loop : listedIn[loops[loop].parent];
+  for (const FlowGraph::Id block : graph.order())
+    if (graph.loopOf(block) != FlowGraph::none)
+      for (auto loop = listedIn[graph.loopOf(block)]; loop != FlowGraph::none;
+           loop = loops[loop].parent)
+        members[loop].push_back(block);
+  return members;
+}
+
 float edgeProbability(const Block& from, const Block* to) {
   return std::ranges::find(from.successors, to, &Successor::block)->probability;
 }
@@ -45,6 +60,35 @@ unsigned sizeUpTo(const Block& block, unsigned limit) {
   for (const Instruction* at = block.first; at != nullptr && size <= limit; at = at->next)
     size += at->opcode != generic::Undefined;
   return size;
+}
+
+void appendCopy(Function& function, Block& block, Block& tail) {
+  block.remove(block.last);
+  for (const Instruction* at = tail.first; at != nullptr; at = at->next)
+    block.append(function.clone(*at));
+  block.removeSuccessor(&tail);
+  block.successors = tail.successors;
+  for (const Successor& edge : block.successors)
+    edge.block->predecessors.push_back(&block);
+  tail.frequency = std::max(tail.frequency - block.frequency, tail.frequency / 64);
+}
+
+bool joinSuccessor(const Function& function, Block& block) {
+  Block* next = jumpTarget(function, block);
+  if (next == nullptr || next == &block || next->predecessors.size() != 1 ||
+      next->addressSymbol != noSymbol)
+    return false;
+  block.remove(block.last);
+  while (Instruction* moved = next->first) {
+    next->remove(moved);
+    block.append(moved);
+  }
+  block.successors.swap(next->successors);
+  next->successors.clear();
+  next->predecessors.clear();
+  for (const Successor& edge : block.successors)
+    *std::ranges::find(edge.block->predecessors, next) = &block;
+  return true;
 }
 
 void removeUnreachableBlocks(Function& function) {

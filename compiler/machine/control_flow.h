@@ -10,6 +10,10 @@ namespace nj {
 
 FlowGraph flowGraphOf(const Function& function);
 
+/// The blocks of each loop and of the loops within it, in reverse postorder. That lists a block
+/// once for each loop around it, so the lists of very deep loops are left empty.
+std::vector<std::vector<FlowGraph::Id>> loopMembers(const FlowGraph& graph);
+
 /// Sets Block::frequency from the edge probabilities, with 1 for the entry.
 void estimateFrequencies(Function& function, const FlowGraph& graph);
 
@@ -33,6 +37,18 @@ bool endsInReturn(const Block& block);
 
 /// The number of instructions that give code, or `limit` + 1 if there are more than `limit`.
 unsigned sizeUpTo(const Block& block, unsigned limit);
+
+/// Replaces the jump that ends `block` by a copy of `tail`, its target. There must be no phis, and
+/// `tail` must have no jump table.
+void appendCopy(Function& function, Block& block, Block& tail);
+
+/// Moves the code of the block that `block` jumps to into it, if nothing else leads there. That
+/// block is then deleted, but is the caller's to take out of the layout. There must be no phis.
+bool joinSuccessor(const Function& function, Block& block);
+
+inline bool isDeleted(const Block* block) {
+  return block->first == nullptr && block->predecessors.empty() && block->addressSymbol == noSymbol;
+}
 
 /// Drops the blocks that neither the entry nor a block address leads to. There must be no phis.
 void removeUnreachableBlocks(Function& function);

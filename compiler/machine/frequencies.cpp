@@ -7,8 +7,7 @@ namespace {
 
 using Id = FlowGraph::Id;
 
-/// A block is visited once for each loop around it, so deeper loops get a fixed trip count.
-constexpr std::uint32_t deepestMeasured = 12;
+/// For a loop too deep to have its members listed.
 constexpr float deepTrips = 2;
 constexpr float mostTrips = 1000;
 constexpr float lowest = 1e-12F;
@@ -18,19 +17,8 @@ constexpr float highest = 1e18F;
 
 void estimateFrequencies(Function& function, const FlowGraph& graph) {
   const auto loops = graph.loops();
-  std::vector<std::vector<Id>> members(loops.size());
-  std::vector<Id> measuredAs(loops.size());
+  const auto members = loopMembers(graph);
   std::vector<float> trips(function.blocks.size(), 1);
-  for (Id loop = 0; loop < loops.size(); ++loop) {
-    const bool measured = loops[loop].depth <= deepestMeasured;
-    measuredAs[loop] = measured ? loop : measuredAs[loops[loop].parent];
-    trips[loops[loop].header] = measured ? 1 : deepTrips;
-  }
-  for (const Id block : graph.order())
-    if (graph.loopOf(block) != FlowGraph::none)
-      for (Id loop = measuredAs[graph.loopOf(block)]; loop != FlowGraph::none;
-           loop = loops[loop].parent)
-        members[loop].push_back(block);
 
   std::vector<float> inflow(function.blocks.size());
   // Returns the flow back into the first block.
@@ -50,8 +38,8 @@ void estimateFrequencies(Function& function, const FlowGraph& graph) {
   };
 
   for (std::size_t loop = loops.size(); loop-- != 0;)
-    if (!members[loop].empty())
-      trips[loops[loop].header] = 1 / std::max(1 - spread(members[loop]), 1 / mostTrips);
+    trips[loops[loop].header] =
+        members[loop].empty() ? deepTrips : 1 / std::max(1 - spread(members[loop]), 1 / mostTrips);
   for (Block* block : function.layout)
     block->frequency = lowest;
   spread(graph.order());
