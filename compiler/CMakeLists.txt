@@ -19,4 +19,37 @@ add_library(nj_codegen STATIC ${sources})
 target_link_libraries(nj_codegen PUBLIC llvm_reader)
 nightjar_sanitize(nj_codegen)
 
+add_library(nj_tools STATIC tools/back_end.cpp tools/system.cpp)
+target_link_libraries(nj_tools PUBLIC nj_codegen)
+target_compile_definitions(nj_tools INTERFACE NIGHTJAR_VERSION="${PROJECT_VERSION}")
+# The tools start once for every file, and loading shared libraries would cost more than compiling
+# a small one. LLD also links them several times faster than the default linker.
+if(EXISTS ${llvm_bindir}/ld.lld)
+  target_link_options(nj_codegen INTERFACE -B${llvm_bindir} -fuse-ld=lld)
+endif()
+if(NOT NIGHTJAR_SANITIZE)
+  target_link_options(nj_tools INTERFACE -static LINKER:--gc-sections)
+endif()
+
+add_executable(nj-llc tools/nj_llc.cpp)
+add_executable(njcc tools/njcc.cpp tools/command_line.cpp)
+target_link_libraries(nj-llc PRIVATE nj_tools)
+target_link_libraries(njcc PRIVATE nj_tools)
+install(TARGETS nj-llc njcc COMPONENT compiler)
+
 nightjar_unit_tests(compiler-tests nj_codegen)
+if(NIGHTJAR_TESTS)
+  target_compile_definitions(compiler-tests PRIVATE LLVM_TOOLS="${llvm_bindir}")
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  find_file(LIT lit.py PATHS ${llvm_bindir}/../build/utils/lit NO_DEFAULT_PATH REQUIRED)
+  add_test(NAME compiler-lit
+           COMMAND Python3::Interpreter ${LIT} -sv --no-progress-bar -Dbuild=${PROJECT_BINARY_DIR}
+                   -Dllvm=${llvm_bindir} ${CMAKE_CURRENT_SOURCE_DIR}/test/lit)
+endif()
+
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+  add_executable(compiler-bench EXCLUDE_FROM_ALL ${benchmarks})
+  target_link_libraries(compiler-bench PRIVATE nj_codegen benchmark::benchmark_main)
+endif()

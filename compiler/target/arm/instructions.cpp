@@ -1,58 +1,11 @@
-#include "compiler/target/arm/instructions.h"
-
-#include "compiler/target/generic_rows.h"
+#include "compiler/target/arm/rows.h"
 
 namespace nj::arm {
-namespace {
-
-using namespace property;
-using Role = OperandRow::Role;
-
-constexpr std::uint32_t P = Predicable;
-constexpr std::uint32_t S = CanSetFlags;
-
-// clang-format off
-constexpr OperandRow
-    defD{Role::Def, Core, Rd}, defN{Role::Def, Core, Rn}, defNext{Role::Def, Core, NotEncoded},
-    useD{Role::Use, Core, Rd}, useN{Role::Use, Core, Rn}, useNext{Role::Use, Core, NotEncoded},
-    useS{Role::Use, Core, Rs}, useM{Role::Use, Core, Rm},
-    baseN{Role::Base, Core, Rn}, indexM{Role::Use, Core, IndexRm},
-    defSd{Role::Def, Single, Vd}, defSn{Role::Def, Single, Vn},
-    useSd{Role::Use, Single, Vd}, useSn{Role::Use, Single, Vn}, useSm{Role::Use, Single, Vm},
-    defDd{Role::Def, Double, Vd}, defDm{Role::Def, Double, Vm},
-    useDd{Role::Use, Double, Vd}, useDn{Role::Use, Double, Vn}, useDm{Role::Use, Double, Vm},
-    modified{Role::Immediate, 0, Modified}, rotation{Role::Immediate, 0, Rotation},
-    shiftBy{Role::Immediate, 0, ShiftBy}, shiftKind{Role::Immediate, 0, ShiftKind},
-    offset12{Role::Immediate, 0, Offset12}, offset8{Role::Immediate, 0, Offset8},
-    offsetVfp{Role::Immediate, 0, OffsetVfp},
-    scaledIndex{Role::Immediate, 0, ScaledIndex}, plainIndex{Role::Immediate, 0, PlainIndex},
-    literal12{Role::Literal, 0, Literal12}, literalVfp{Role::Literal, 0, LiteralVfp},
-    blockTarget{Role::Block, 0, Branch24}, symbolTarget{Role::Symbol, 0, Branch24},
-    jumpTable{Role::JumpTable, 0, NotEncoded};
-// clang-format on
-
-constexpr OperandRow tied(std::int8_t index, OperandRow like = defD) {
-  return {Role::Use, like.registerClass, NotEncoded, index};
-}
-
-constexpr OperandRow early(OperandRow row) {
-  row.early = true;
-  return row;
-}
-
-constexpr auto instructions = withGenericRows({
-#define ROW(NAME, SYNTAX, BITS, PROPERTIES, ...) {#NAME, SYNTAX, BITS, PROPERTIES, {__VA_ARGS__}},
-#include "compiler/target/arm/instructions.def"
-#undef ROW
-});
-static_assert(instructions.size() == opcodeCount);
-
-} // namespace
 
 const TargetDescription description = {
     .registers = registers,
     .classes = classes,
-    .instructions = instructions,
+    .instructions = rows,
     .conditionNames = conditionNames,
     // The link register is both: a call overwrites it, and the return needs it.
     .calleeSaved = unitsOf(R4, R11) | unitsOf(LR) | unitsOf(D0 + 8, D0 + 15),

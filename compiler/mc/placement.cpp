@@ -1,0 +1,90 @@
+#include "compiler/mc/placement.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/GlobalVariable.h>
+
+namespace nj {
+namespace {
+
+constexpr std::uint64_t writable = SHF_ALLOC | SHF_WRITE;
+
+struct KnownSection {
+  std::string_view name;
+  std::uint32_t type;
+  std::uint64_t flags;
+};
+
+constexpr KnownSection knownSections[] = {
+    {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
+    {".data", SHT_PROGBITS, writable},
+    {".bss", SHT_NOBITS, writable},
+    {".tdata", SHT_PROGBITS, writable | SHF_TLS},
+    {".tbss", SHT_NOBITS, writable | SHF_TLS},
+    {".init_array", SHT_INIT_ARRAY, writable},
+    {".fini_array", SHT_FINI_ARRAY, writable},
+    {".preinit_array", SHT_PREINIT_ARRAY, writable},
+    {".note", SHT_NOTE, SHF_ALLOC},
+};
+
+/// `.bss` and `.bss.anything` are of one kind.
+SectionHeader withKindOfName(std::string name, std::uint64_t flags) {
+  for (const KnownSection& known : knownSections)
+    if (name.starts_with(known.name) &&
+        (name.size() == known.name.size() || name[known.name.size()] == '.'))
+      return {std::move(name), known.type, known.flags | flags};
+  return {std::move(name), SHT_PROGBITS, flags};
+}
+
+bool isAllZero(const llvm::Constant& constant) {
+  if (constant.isNullValue() || llvm::isa<llvm::UndefValue>(constant))
+    return true;
+  return llvm::isa<llvm::ConstantAggregate>(constant) &&
+         llvm::all_of(constant.operands(), [](const llvm::Use& part) {
+           return isAllZero(*llvm::cast<llvm::Constant>(part));
+         });
+}
+
+/// The size of a character if the variable is a string that may share its bytes, and otherwise 0.
+unsigned mergeableCharacterBytes(const llvm::GlobalVariable& variable) {
+  const auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(variable.getInitializer());
+  if (text == nullptr || !variable.isConstant() || !variable.hasGlobalUnnamedAddr() ||
+      !variable.hasLocalLinkage() || variable.isThreadLocal() || variable.hasComdat() ||
+      !text->getElementType()->isIntegerTy() || text->getElementByteSize() > 4)
+    return 0;
+  const unsigned length = text->getNumElements();
+  for (unsigned i = 0; i < length; ++i)
+    if ((text->getElementAsInteger(i) == 0) != (i == length - 1))
+      return 0;
+  return text->getElementByteSize();
+}
+
+std::string defaultName(const llvm::GlobalVariable& variable) {
+  if (variable.isThreadLocal())
+    return isAllZero(*variable.getInitializer()) ? ".tbss" : ".tdata";
+  if (variable.isConstant())
+    return ".rodata";
+  return isAllZero(*variable.getInitializer()) ? ".bss" : ".data";
+}
+
+} // namespace
+
+SectionHeader sectionFor(const llvm::GlobalObject& global, std::uint64_t alignment,
+                         std::string_view suffix) {
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+  const std::uint64_t flags = variable == nullptr         ? SHF_ALLOC | SHF_EXECINSTR
+                              : variable->isThreadLocal() ? writable | SHF_TLS
+                              : variable->isConstant()    ? SHF_ALLOC
+                                                          : writable;
+  if (global.hasSection())
+    return withKindOfName(global.getSection().str(), flags);
+  const unsigned character = variable != nullptr ? mergeableCharacterBytes(*variable) : 0;
+  if (character != 0 && alignment >= character)
+    return {".rodata.str" + std::to_string(character) + "." + std::to_string(alignment),
+            SHT_PROGBITS, SHF_ALLOC | SHF_MERGE | SHF_STRINGS, character};
+  std::string name = variable != nullptr ? defaultName(*variable) : ".text";
+  if (!suffix.empty())
+    name.append(".").append(suffix);
+  return withKindOfName(std::move(name), flags);
+}
+
+} // namespace nj

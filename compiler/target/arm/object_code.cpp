@@ -1,0 +1,301 @@
+// Emits a function in one pass, after one that only adds up sizes.
+//
+// Literals go after the function. If they cannot wait that long they go after the last block that
+// does not fall through, and failing that into an island with a branch round it. A branch that
+// might not reach its block, 32 MB away, loads the program counter from the pool instead.
+#include "compiler/target/arm/object_code.h"
+
+#include "compiler/mc/assembly_writer.h"
+#include "compiler/support/error.h"
+#include "compiler/target/arm/encoder.h"
+#include "compiler/target/arm/literal_pool.h"
+
+namespace nj::arm {
+namespace {
+
+bool isLiteralLoad(const Instruction& instruction) {
+  return instruction.row->operands[1].role == OperandRow::Role::Literal;
+}
+
+bool hasNoCode(const Instruction& instruction) {
+  return instruction.opcode == generic::Undefined || instruction.opcode == generic::EmptyAsm ||
+         instruction.opcode == generic::Unreachable;
+}
+
+bool fallsThrough(const Block& block) {
+  return block.last == nullptr || !block.last->has(property::Terminator) ||
+         block.last->condition != always;
+}
+
+class CodeWriter {
+public:
+  CodeWriter(const Function& function, unsigned number, Object& object, SectionId section)
+      : function_(function), number_(number), object_(object), sectionId_(section),
+        section_(object.sections[section]), pool_(object, section, number),
+        blocks_(function.blocks.size()) {}
+
+  void write() {
+    measure();
+    const std::uint64_t start = here();
+    for (const Block* block : function_.layout) {
+      writeBlock(*block);
+      const BlockPlace& place = blocks_[block->id];
+      if (!fallsThrough(*block) && !pool_.canWait(place.codeAhead, place.literalsAhead + 8))
+        placePool();
+    }
+    // No two functions may share an address.
+    if (here() == start)
+      writeTrap();
+    pool_.place();
+    for (const auto& [offset, block] : branches_) {
+      const std::int64_t distance = blocks_[block].offset - static_cast<std::int64_t>(offset);
+      require(blocks_[block].offset >= 0 && branchReaches(distance), "a branch misses its block");
+      setBits(&section_.bytes[offset], branchBits(distance));
+    }
+    for (const BlockPlace& place : blocks_) {
+      if (place.symbol != noSymbol) {
+        require(place.offset >= 0, "a jump table names a deleted block");
+        object_.symbols[place.symbol].section = sectionId_;
+        object_.symbols[place.symbol].value = place.offset;
+      }
+    }
+  }
+
+private:
+  struct BlockPlace {
+    std::int64_t offset = -1;
+    /// Where it would start, from the function's end, if every literal needed an island.
+    std::int64_t worstOffset = 0;
+    /// Code and literals from its end up to the end of the next block that does not fall through.
+    std::uint64_t codeAhead = 0;
+    std::uint64_t literalsAhead = 0;
+    SymbolId symbol = noSymbol;
+  };
+
+  std::uint64_t here() const { return section_.bytes.size(); }
+
+  std::uint64_t sizeOf(const Instruction& instruction) const {
+    if (instruction.opcode == JUMPTABLE)
+      return 8 + 4 * function_.jumpTables[instruction.operand(1).id].size();
+    return hasNoCode(instruction) ? 0 : 4;
+  }
+
+  void measure() {
+    std::uint64_t code = 0;
+    std::uint64_t literals = 0;
+    std::int64_t worst = 0;
+    for (std::size_t i = function_.layout.size(); i-- > 0;) {
+      const Block& block = *function_.layout[i];
+      BlockPlace& place = blocks_[block.id];
+      place.codeAhead = code;
+      place.literalsAhead = literals;
+      if (!fallsThrough(block))
+        code = literals = 0;
+      for (const Instruction* at = block.first; at != nullptr; at = at->next) {
+        const std::uint64_t size = sizeOf(*at);
+        code += size;
+        literals += isLiteralLoad(*at) ? 8 : 0;
+        worst -= static_cast<std::int64_t>(size) + (size > 4 || isLiteralLoad(*at) ? 12 : 0) +
+                 (at->opcode == B ? 8 : 0);
+      }
+      place.worstOffset = worst;
+    }
+  }
+
+  /// Counts the whole of the branch's own block, and a margin for the one island that literals from
+  /// before the branch's span can add.
+  bool isFar(const Instruction& branch) const {
+    constexpr std::int64_t margin = 1 << 14;
+    const std::int64_t from = blocks_[branch.block->id].worstOffset;
+    const std::int64_t to = blocks_[branch.operand(0).id].worstOffset;
+    const std::int64_t behind = blocks_[branch.operand(0).id].offset;
+    if (behind >= 0)
+      return !branchReaches(behind - static_cast<std::int64_t>(here()) - margin);
+    return !branchReaches(to - from + margin);
+  }
+
+  std::string blockLabel(std::uint32_t block) const {
+    if (!object_.keepsListing)
+      return {};
+    return ".LBB" + std::to_string(number_) + "_" + std::to_string(block);
+  }
+
+  SymbolId blockSymbol(std::uint32_t block) {
+    if (blocks_[block].symbol == noSymbol)
+      blocks_[block].symbol = object_.addTemporary(blockLabel(block));
+    return blocks_[block].symbol;
+  }
+
+  void writeLabel(const std::string& label) {
+    if (object_.keepsListing)
+      section_.listing.push_back({here(), 0, label + ":"});
+  }
+
+  void append(const Instruction& instruction) {
+    if (!inCode_)
+      object_.mark(sectionId_, codeMarker);
+    inCode_ = true;
+    appendWord(section_, encode(instruction));
+  }
+
+  /// Lists the instruction that was appended last.
+  void list(const Instruction& instruction, std::string_view label = {}) {
+    if (object_.keepsListing)
+      section_.listing.push_back({here() - 4, 4, "\t" + printAssembly(instruction, label)});
+  }
+
+  static Instruction ownInstruction(Opcode opcode, Condition condition,
+                                    std::span<Operand> operands) {
+    return {.first = operands.data(),
+            .row = &description.instructions[opcode],
+            .operandCount = static_cast<std::uint32_t>(operands.size()),
+            .opcode = opcode,
+            .condition = condition};
+  }
+
+  /// Writes `data` with a branch round it.
+  template <typename Data>
+  void jumpOver(Data&& data) {
+    const std::string label =
+        ".Lresume" + std::to_string(number_) + "_" + std::to_string(resumeCount_++);
+    const std::uint64_t offset = here();
+    Operand target = blockOperand(0);
+    const Instruction branch = ownInstruction(B, always, {&target, 1});
+    append(branch);
+    list(branch, label);
+    data();
+    setBits(&section_.bytes[offset], branchBits(static_cast<std::int64_t>(here() - offset)));
+    writeLabel(label);
+  }
+
+  void placePool() {
+    inCode_ = inCode_ && pool_.isEmpty();
+    pool_.place();
+  }
+
+  void writeLoad(const Instruction& load, const Literal& literal) {
+    append(load);
+    const unsigned entry = pool_.addLoad(literal);
+    if (object_.keepsListing)
+      list(load, pool_.label(entry));
+  }
+
+  void writeLiteralLoad(const Instruction& load) {
+    const Operand& operand = load.operand(1);
+    Literal literal{.value = operand.value, .isForVfp = load.opcode != LDRlit};
+    if (load.opcode == VLDRDlit)
+      literal.bytes = 8;
+    else
+      literal.value = static_cast<std::int32_t>(literal.value);
+    if (operand.kind == Operand::Kind::Symbol)
+      literal.symbol = operand.id;
+    else
+      require(operand.isImmediate(), "a literal is neither a number nor a symbol");
+    if (operand.reference == Operand::Reference::ThreadOffset)
+      literal.fixupKind = Fixup::ThreadOffset;
+    writeLoad(load, literal);
+  }
+
+  void writeBranch(const Instruction& branch) {
+    const std::uint32_t block = branch.operand(0).id;
+    if (isFar(branch)) {
+      std::array operands = {def(PC), immediate(0)};
+      writeLoad(ownInstruction(LDRlit, branch.condition, operands), {0, blockSymbol(block)});
+      return;
+    }
+    branches_.emplace_back(here(), block);
+    append(branch);
+    list(branch, blockLabel(block));
+  }
+
+  void writeCall(const Instruction& call) {
+    const Operand& callee = call.operand(0);
+    require(callee.kind == Operand::Kind::Symbol, "a direct call has no symbol");
+    section_.fixups.push_back(
+        {here(), callee.id, callee.value,
+         call.opcode == BL && call.condition == always ? CallFixup : JumpFixup});
+    append(call);
+    if (object_.keepsListing)
+      list(call, symbolExpression(object_.symbols[callee.id].name, callee.value));
+  }
+
+  void writeTrap() {
+    const Instruction trap = ownInstruction(UDF, always, {});
+    append(trap);
+    list(trap);
+  }
+
+  /// The table starts two words on. The word between is where a conditional jump goes if it is not
+  /// taken, so a branch that follows moves there. Returns the last instruction that it wrote.
+  const Instruction* writeJumpTable(const Instruction& jump) {
+    append(jump);
+    list(jump);
+    const auto writeTable = [&] {
+      object_.mark(sectionId_, dataMarker);
+      inCode_ = false;
+      for (const std::uint32_t block : function_.jumpTables[jump.operand(1).id]) {
+        section_.fixups.push_back({here(), blockSymbol(block)});
+        appendWord(section_, 0);
+      }
+    };
+    const Instruction* last = &jump;
+    if (jump.condition == always) {
+      writeTrap();
+    } else if (const Instruction* next = jump.next;
+               next != nullptr && next->opcode == B && next->condition == always && !isFar(*next)) {
+      writeBranch(*next);
+      last = next;
+    } else {
+      jumpOver(writeTable);
+      return last;
+    }
+    writeTable();
+    return last;
+  }
+
+  void writeBlock(const Block& block) {
+    blocks_[block.id].offset = static_cast<std::int64_t>(here());
+    if (&block != function_.layout.front() || !block.predecessors.empty())
+      writeLabel(blockLabel(block.id));
+    if (block.addressSymbol != noSymbol)
+      object_.define(block.addressSymbol, sectionId_);
+    for (const Instruction* at = block.first; at != nullptr; at = at->next) {
+      if (hasNoCode(*at))
+        continue;
+      if (!pool_.canWait(sizeOf(*at), 8))
+        jumpOver([&] { placePool(); });
+      if (at->opcode == B) {
+        writeBranch(*at);
+      } else if (at->opcode == BL || at->opcode == TAILB) {
+        writeCall(*at);
+      } else if (at->opcode == JUMPTABLE) {
+        at = writeJumpTable(*at);
+      } else if (isLiteralLoad(*at)) {
+        writeLiteralLoad(*at);
+      } else {
+        append(*at);
+        list(*at);
+      }
+    }
+  }
+
+  const Function& function_;
+  unsigned number_;
+  Object& object_;
+  SectionId sectionId_;
+  Section& section_;
+  LiteralPool pool_;
+  std::vector<BlockPlace> blocks_;
+  /// Each branch's offset and block.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> branches_;
+  unsigned resumeCount_ = 0;
+  bool inCode_ = false;
+};
+
+} // namespace
+
+void emitCode(const Function& function, unsigned number, Object& object, SectionId section) {
+  CodeWriter(function, number, object, section).write();
+}
+
+} // namespace nj::arm

@@ -1,0 +1,32 @@
+// Files and child processes, for the tools. Failures are thrown, with the path and the reason.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace nj {
+
+/// "-" is standard input.
+std::string readFile(const std::string& path);
+/// "-" is standard output. A file that could not be written whole is removed.
+void writeFile(const std::string& path, std::string_view bytes);
+/// Does nothing to devices such as /dev/null.
+void removeIfRegular(const std::string& path);
+
+/// Returns the exit status. With `output`, collects the child's standard output there.
+int runCommand(const std::vector<std::string>& command, std::string* output = nullptr);
+
+class TemporaryFolder {
+public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::string& path() const { return path_; }
+
+private:
+  std::string path_;
+};
+
+} // namespace nj
