@@ -62,9 +62,14 @@ void finishFunction(Function& function, const MachineHooks& hooks, PassRunner& p
 
   passes.optional("merge-accesses", [&] { hooks.mergeAccesses(function); });
   passes.optional("if-conversion", [&] { convertToConditional(function); });
+  passes.optional("tail-merging", [&] {
+    if (mergeTails(function))
+      foldBranches(function);
+  });
   passes.optional("placement", [&] { placeBlocks(function); });
   passes.optional("tail-duplication", [&] { duplicateTails(function); });
   passes.required("layout", [&] { useFallThrough(function); });
+  passes.optional("repeated-compares", [&] { dropRepeatedCompares(function); });
 }
 
 } // namespace nj

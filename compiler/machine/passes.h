@@ -23,9 +23,12 @@ std::optional<FrameRegion> shrinkWrap(Function& function, const MachineHooks& ho
 
 // After frame lowering.
 void convertToConditional(Function& function);
+/// Returns whether it changed anything.
+bool mergeTails(Function& function);
 void placeBlocks(Function& function);
 void duplicateTails(Function& function);
 /// Drops the jumps to the next block.
 void useFallThrough(Function& function);
+void dropRepeatedCompares(Function& function);
 
 } // namespace nj
