@@ -76,7 +76,7 @@ void appendCopy(Function& function, Block& block, Block& tail) {
 bool joinSuccessor(const Function& function, Block& block) {
   Block* next = jumpTarget(function, block);
   if (next == nullptr || next == &block || next->predecessors.size() != 1 ||
-      next->addressSymbol != noSymbol)
+      next->addressSymbol != noSymbol || leadsToCrowded(*next))
     return false;
   block.remove(block.last);
   while (Instruction* moved = next->first) {

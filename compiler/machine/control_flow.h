@@ -17,6 +17,16 @@ std::vector<std::vector<FlowGraph::Id>> loopMembers(const FlowGraph& graph);
 /// Sets Block::frequency from the edge probabilities, with 1 for the entry.
 void estimateFrequencies(Function& function, const FlowGraph& graph);
 
+/// Moving an edge takes time in proportion to the edges of the blocks at its ends. Optional edits
+/// leave blocks with very many alone, and so stay linear.
+inline bool isCrowded(const Block& block) {
+  return block.predecessors.size() + block.successors.size() > 1024;
+}
+inline bool leadsToCrowded(const Block& block) {
+  return std::ranges::any_of(block.successors,
+                             [](const Successor& edge) { return isCrowded(*edge.block); });
+}
+
 /// The edge must exist.
 float edgeProbability(const Block& from, const Block* to);
 

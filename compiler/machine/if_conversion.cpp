@@ -43,7 +43,8 @@ public:
 private:
   Arm measure(Block* block, Condition condition) const {
     Arm arm = {block, condition, edgeProbability(*head_, block)};
-    if (block == head_ || block->addressSymbol != noSymbol)
+    if (block == head_ || block->addressSymbol != noSymbol || isCrowded(*block) ||
+        leadsToCrowded(*block))
       return arm;
     unsigned size = 0;
     for (const Instruction* at = block->first; !at->has(property::Terminator); at = at->next) {

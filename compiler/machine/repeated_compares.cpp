@@ -10,10 +10,9 @@ namespace {
 constexpr unsigned window = 12;
 
 bool onlyFallsInto(const Block& block, const Block& next) {
-  return next.predecessors.size() == 1 && next.predecessors.front() == &block &&
-         next.addressSymbol == noSymbol && block.last != nullptr &&
-         block.last->condition != always && block.last->has(property::Terminator) &&
-         block.successors.size() <= window;
+  return next.predecessors.front() == &block && next.addressSymbol == noSymbol &&
+         !leadsToCrowded(next) && block.last != nullptr && block.last->condition != always &&
+         block.last->has(property::Terminator) && block.successors.size() <= window;
 }
 
 /// The first compare of `next`, if the flags are already as it would leave them.
@@ -53,11 +52,16 @@ void join(Block& block, Block& next) {
 } // namespace
 
 void dropRepeatedCompares(Function& function) {
+  // Found beforehand, as two edges into a block become one when their sources are joined.
+  std::vector<bool> hasOneWayIn(function.blocks.size());
+  for (const Block* block : function.layout)
+    hasOneWayIn[block->id] = block->predecessors.size() == 1;
   std::size_t kept = 0;
   for (Block* next : std::span(function.layout).subspan(1)) {
     Block& block = *function.layout[kept];
-    Instruction* repeat =
-        onlyFallsInto(block, *next) ? findRepeat(function.target, block, *next) : nullptr;
+    Instruction* repeat = hasOneWayIn[next->id] && onlyFallsInto(block, *next)
+                              ? findRepeat(function.target, block, *next)
+                              : nullptr;
     if (repeat != nullptr) {
       next->remove(repeat);
       join(block, *next);

@@ -44,7 +44,7 @@ public:
       for (const Block* from : block->predecessors) {
         if (inside_[from->id])
           continue;
-        if (!function_.canSplitEdge(from) || from->successors.size() > mostSuccessors)
+        if (!function_.canSplitEdge(from) || isCrowded(*from) || isCrowded(*block))
           return std::nullopt;
         inflow += from->frequency * edgeProbability(*from, block);
       }
@@ -66,8 +66,6 @@ public:
   }
 
 private:
-  static constexpr std::size_t mostSuccessors = 256;
-
   bool isShortExit(const Block& block) const {
     return endsInReturn(block) && sizeUpTo(block, largestCopiedExit) <= largestCopiedExit &&
            !needsFrame(function_, block);

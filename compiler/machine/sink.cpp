@@ -118,11 +118,9 @@ private:
     if (std::ranges::count(edgeBlocks_, to, &EdgeBlock::to) != 0)
       return true;
     const Block* target = function_.blocks[to];
-    // Splitting an edge takes time in proportion to the target's predecessors.
-    constexpr std::size_t mostPredecessors = 256;
+
     return !function_.optimiseForSize && graph_.position(to) > graph_.position(from.id) &&
-           target->predecessors.size() <= mostPredecessors &&
-           edgeProbability(from, target) < rareEdge;
+           !isCrowded(*target) && edgeProbability(from, target) < rareEdge;
   }
 
   Block* blockOnEdge(Block& from, Id to) {

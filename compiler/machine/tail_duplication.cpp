@@ -42,7 +42,7 @@ void duplicateTails(Function& function) {
     // A second round reaches the dispatch behind a shared fetch.
     for (int round = 0; round < 2; ++round) {
       Block* tail = jumpTarget(function, *block);
-      if (tail == nullptr || tail == block || tail == following[block->id] ||
+      if (tail == nullptr || tail == block || isCrowded(*tail) || tail == following[block->id] ||
           !isWorthCopying(function, *block, *tail, following[tail->id]))
         break;
       appendCopy(function, *block, *tail);

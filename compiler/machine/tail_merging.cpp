@@ -103,7 +103,7 @@ bool mergeTails(Function& function) {
   for (Block* block : function.layout)
     if ((block->frequency < hotFrequency || function.optimiseForSize) &&
         block->first != block->last && block->firstTerminator() == block->last &&
-        !block->last->has(property::IndirectBranch))
+        !block->last->has(property::IndirectBranch) && !leadsToCrowded(*block))
       candidates.emplace_back(endingKey(*block), block);
   std::ranges::stable_sort(candidates, {}, [](const auto& candidate) { return candidate.first; });
 
