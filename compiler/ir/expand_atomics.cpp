@@ -1,0 +1,199 @@
+// Atomic accesses become plain ones between fences, or calls of libgcc's __sync functions, which
+// are barriers themselves.
+#include "compiler/ir/passes.h"
+#include "compiler/support/error.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace nj {
+namespace {
+
+using namespace llvm;
+
+const char* syncFunctionFor(AtomicRMWInst::BinOp operation) {
+  switch (operation) {
+  case AtomicRMWInst::Xchg:
+    return "lock_test_and_set";
+  case AtomicRMWInst::Add:
+    return "fetch_and_add";
+  case AtomicRMWInst::Sub:
+    return "fetch_and_sub";
+  case AtomicRMWInst::And:
+    return "fetch_and_and";
+  case AtomicRMWInst::Nand:
+    return "fetch_and_nand";
+  case AtomicRMWInst::Or:
+    return "fetch_and_or";
+  case AtomicRMWInst::Xor:
+    return "fetch_and_xor";
+  default:
+    return nullptr;
+  }
+}
+
+class AtomicExpander {
+public:
+  AtomicExpander(Instruction& access, Value* address, Type* type, Align alignment,
+                 const IrTraits& traits)
+      : access_(access), builder_(&access), address_(address), type_(type), traits_(traits) {
+    const unsigned bits = access.getDataLayout().getTypeStoreSizeInBits(type);
+    if (bits > traits.widestAtomicBits)
+      throw Unsupported("an atomic access of " + std::to_string(bits) + " bits");
+    if (alignment.value() * 8 < bits)
+      throw Unsupported("an under-aligned atomic access");
+    integer_ = builder_.getIntNTy(bits);
+  }
+
+  void expand(LoadInst& load) {
+    if (!fitsWord()) {
+      Value* zero = ConstantInt::get(integer_, 0);
+      replaceWith(compareAndSwap(zero, zero));
+      return;
+    }
+    builder_.SetInsertPoint(load.getNextNode());
+    fenceIf(isAcquireOrStronger(load.getOrdering()));
+    load.setAtomic(AtomicOrdering::NotAtomic);
+    load.setVolatile(true);
+  }
+
+  void expand(StoreInst& store) {
+    fenceIf(isReleaseOrStronger(store.getOrdering()));
+    if (!fitsWord()) {
+      callSync(syncFunctionFor(AtomicRMWInst::Xchg), {store.getValueOperand()});
+      store.eraseFromParent();
+      return;
+    }
+    builder_.SetInsertPoint(store.getNextNode());
+    fenceIf(store.getOrdering() == AtomicOrdering::SequentiallyConsistent);
+    store.setAtomic(AtomicOrdering::NotAtomic);
+    store.setVolatile(true);
+  }
+
+  void expand(AtomicCmpXchgInst& exchange) {
+    Value* found = compareAndSwap(exchange.getCompareOperand(), exchange.getNewValOperand());
+    Value* pair = builder_.CreateInsertValue(PoisonValue::get(exchange.getType()), found, 0);
+    replaceWith(builder_.CreateInsertValue(
+        pair, builder_.CreateICmpEQ(found, exchange.getCompareOperand()), 1));
+  }
+
+  void expand(AtomicRMWInst& update) {
+    if (const char* name = syncFunctionFor(update.getOperation())) {
+      // The exchange alone is no release barrier.
+      fenceIf(update.getOperation() == AtomicRMWInst::Xchg &&
+              isReleaseOrStronger(update.getOrdering()));
+      replaceWith(callSync(name, {update.getValOperand()}));
+      return;
+    }
+    // The first read is only a guess, so it may tear.
+    Value* guess = builder_.CreateAlignedLoad(type_, address_, update.getAlign(), true);
+    BasicBlock* before = update.getParent();
+    BasicBlock* after = before->splitBasicBlock(&update);
+    BasicBlock* retry = BasicBlock::Create(update.getContext(), "", before->getParent(), after);
+    before->getTerminator()->setSuccessor(0, retry);
+    builder_.SetInsertPoint(retry);
+    PHINode* old = builder_.CreatePHI(type_, 2);
+    Value* found = compareAndSwap(old, apply(update.getOperation(), old, update.getValOperand()));
+    builder_.CreateCondBr(builder_.CreateICmpEQ(asInteger(found), asInteger(old)), after, retry);
+    old->addIncoming(guess, before);
+    old->addIncoming(found, retry);
+    replaceWith(found);
+  }
+
+private:
+  bool fitsWord() const { return integer_->getBitWidth() <= traits_.wordBits; }
+  Value* asInteger(Value* value) { return builder_.CreateBitOrPointerCast(value, integer_); }
+
+  void fenceIf(bool needed) {
+    if (needed)
+      builder_.CreateFence(AtomicOrdering::SequentiallyConsistent);
+  }
+
+  void replaceWith(Value* value) {
+    access_.replaceAllUsesWith(value);
+    access_.eraseFromParent();
+  }
+
+  Value* callSync(const char* operation, ArrayRef<Value*> operands) {
+    Type* passed = integer_->getBitWidth() < 32 ? builder_.getInt32Ty() : integer_;
+    SmallVector<Value*, 3> arguments{address_};
+    SmallVector<Type*, 3> types{address_->getType()};
+    for (Value* operand : operands) {
+      arguments.push_back(builder_.CreateSExt(asInteger(operand), passed));
+      types.push_back(passed);
+    }
+    const std::string name =
+        std::string("__sync_") + operation + "_" + std::to_string(integer_->getBitWidth() / 8);
+    Value* result = builder_.CreateCall(
+        access_.getModule()->getOrInsertFunction(name, FunctionType::get(passed, types, false)),
+        arguments);
+    return builder_.CreateBitOrPointerCast(builder_.CreateTrunc(result, integer_), type_);
+  }
+
+  Value* compareAndSwap(Value* expected, Value* wanted) {
+    return callSync("val_compare_and_swap", {expected, wanted});
+  }
+
+  Value* apply(AtomicRMWInst::BinOp operation, Value* old, Value* operand) {
+    const auto keepOldIf = [&](CmpInst::Predicate predicate) {
+      return builder_.CreateSelect(builder_.CreateICmp(predicate, old, operand), old, operand);
+    };
+    switch (operation) {
+    case AtomicRMWInst::Max:
+      return keepOldIf(CmpInst::ICMP_SGT);
+    case AtomicRMWInst::Min:
+      return keepOldIf(CmpInst::ICMP_SLT);
+    case AtomicRMWInst::UMax:
+      return keepOldIf(CmpInst::ICMP_UGT);
+    case AtomicRMWInst::UMin:
+      return keepOldIf(CmpInst::ICMP_ULT);
+    case AtomicRMWInst::FAdd:
+      return builder_.CreateFAdd(old, operand);
+    case AtomicRMWInst::FSub:
+      return builder_.CreateFSub(old, operand);
+    case AtomicRMWInst::FMax:
+      return builder_.CreateMaxNum(old, operand);
+    case AtomicRMWInst::FMin:
+      return builder_.CreateMinNum(old, operand);
+    case AtomicRMWInst::UIncWrap: {
+      Value* next = builder_.CreateAdd(old, ConstantInt::get(type_, 1));
+      return builder_.CreateSelect(builder_.CreateICmpULT(old, operand), next,
+                                   ConstantInt::get(type_, 0));
+    }
+    case AtomicRMWInst::UDecWrap: {
+      // From zero the subtraction wraps, so one comparison covers both reasons to start again.
+      Value* next = builder_.CreateSub(old, ConstantInt::get(type_, 1));
+      return builder_.CreateSelect(builder_.CreateICmpULT(next, operand), next, operand);
+    }
+    default:
+      throw Unsupported("atomicrmw " + AtomicRMWInst::getOperationName(operation).str());
+    }
+  }
+
+  Instruction& access_;
+  IRBuilder<> builder_;
+  Value* address_;
+  Type* type_;
+  IntegerType* integer_;
+  const IrTraits& traits_;
+};
+
+} // namespace
+
+void expandAtomic(Instruction& instruction, const IrTraits& traits) {
+  const auto expand = [&](auto* access, const Value* value) {
+    AtomicExpander(instruction, access->getPointerOperand(), value->getType(), access->getAlign(),
+                   traits)
+        .expand(*access);
+  };
+  if (auto* load = dyn_cast<LoadInst>(&instruction))
+    expand(load, load);
+  else if (auto* store = dyn_cast<StoreInst>(&instruction))
+    expand(store, store->getValueOperand());
+  else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction))
+    expand(update, update);
+  else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    expand(exchange, exchange->getCompareOperand());
+}
+
+} // namespace nj
