@@ -1,3 +1,4 @@
+// The machine verifier. It shares no analysis with the passes that it checks, apart from dominators.
 #pragma once
 
 #include "compiler/machine/function.h"

@@ -1,0 +1,68 @@
+#include "compiler/regalloc/allocate.h"
+
+#include "compiler/regalloc/assign.h"
+#include "compiler/regalloc/checker.h"
+#include "compiler/regalloc/edges.h"
+#include "compiler/regalloc/leave_ssa.h"
+#include "compiler/regalloc/tidy.h"
+#include "compiler/regalloc/transfers.h"
+
+#include <optional>
+
+namespace nj {
+namespace {
+
+struct Choices {
+  bool coalesce;
+  bool split;
+  bool rematerialise;
+  bool shareSlots;
+  bool verify;
+};
+
+void assignAndRewrite(Function& function, const SpillHooks& hooks, const Choices& choices) {
+  const Register firstPhiRegister = function.registerLimit();
+  leaveSsa(function, choices.rematerialise);
+  LiveRanges ranges(function);
+  {
+    RegisterRanges registers = findRegisterRanges(function, hooks, ranges, firstPhiRegister);
+    if (!choices.coalesce)
+      registers.affinities.clear();
+    findUses(function, coalesce(function, registers, ranges), choices.rematerialise, ranges);
+  }
+  Occupancy occupancy(function.target, ranges);
+  assignRegisters(function, ranges, occupancy, choices.split);
+  rewrite(function, hooks, ranges, planTransfers(function, ranges, occupancy, choices.shareSlots));
+}
+
+void allocate(Function& function, const SpillHooks& hooks, const Choices& choices) {
+  const auto firstEdgeBlock = static_cast<std::uint32_t>(function.blocks.size());
+  splitEdges(function);
+  std::optional<AllocationChecker> checker;
+  if (choices.verify)
+    checker.emplace(function);
+  assignAndRewrite(function, hooks, choices);
+  if (checker)
+    checker->check();
+  function.stage = Function::Stage::Allocated;
+
+  tieFallbacks(function, hooks);
+  forwardCopies(function);
+  rejoinEdges(function, firstEdgeBlock, sweepAndMarkKills(function));
+}
+
+} // namespace
+
+void allocateRegisters(Function& function, const SpillHooks& hooks, PassRunner& passes) {
+  // After a second return from setjmp, a value that seemed dead is read again. Its slot must not
+  // have gone to another value, neither by sharing nor by coalescing.
+  const bool deadStaysDead = !function.frame.callsReturnsTwice;
+  const Choices choices = {.coalesce = passes.allows("coalesce") && deadStaysDead,
+                           .split = passes.allows("split"),
+                           .rematerialise = passes.allows("rematerialise"),
+                           .shareSlots = passes.allows("share-slots") && deadStaysDead,
+                           .verify = passes.options().verify};
+  passes.required("regalloc", [&] { allocate(function, hooks, choices); });
+}
+
+} // namespace nj

@@ -1,0 +1,161 @@
+#include "compiler/regalloc/checker.h"
+
+#include "compiler/machine/control_flow.h"
+#include "compiler/machine/print.h"
+#include "compiler/regalloc/leave_ssa.h"
+#include "compiler/support/error.h"
+
+#include <optional>
+#include <set>
+
+namespace nj {
+
+AllocationChecker::AllocationChecker(const Function& function)
+    : function_(function), names_(function.registerLimit()) {
+  for (Register reg = 1; reg < function.target.registers.size(); ++reg)
+    if ((function.target.registers[reg].units & ~function.arguments) == 0)
+      onEntry_.emplace_back(reg, names_[reg] = ++nameCount_);
+  const FlowGraph graph = flowGraphOf(function);
+  for (const FlowGraph::Id id : graph.order())
+    nameBlock(*order_.emplace_back(function.blocks[id]));
+  for (const Block* block : order_)
+    for (const Instruction* phi = block->first; phi->opcode == generic::Phi; phi = phi->next)
+      for (unsigned i = 1; i < phi->operandCount; i += 2)
+        phis_[{phi->operand(i + 1).id, block->id}].push_back(
+            {names_[phi->operand(0).id], names_[phi->operand(i).id]});
+}
+
+AllocationChecker::Name AllocationChecker::nameOfRepeatable(const Instruction& instruction) {
+  std::vector<std::int64_t> key = {instruction.opcode,
+                                   function_.classOf(instruction.operand(0).id)};
+  for (const Operand& operand : instruction.operands().subspan(1))
+    key.insert(key.end(), {static_cast<int>(operand.kind), static_cast<int>(operand.reference),
+                           operand.id, operand.value});
+  return repeatables_.try_emplace(key, ++nameCount_).first->second;
+}
+
+void AllocationChecker::nameBlock(const Block& block) {
+  for (const Instruction* at = block.first; at != nullptr; at = at->next) {
+    const auto isReserved = [&](const Operand& operand) {
+      return !isVirtual(operand.id) &&
+             (function_.target.registers[operand.id].units & function_.reserved) != 0;
+    };
+    if (at->opcode == generic::Phi) {
+      names_[at->operand(0).id] = ++nameCount_;
+    } else if (at->opcode == generic::Copy && !isReserved(at->operand(1))) {
+      names_[at->operand(0).id] = names_[at->operand(1).id];
+    } else if (isRepeatable(function_, *at)) {
+      names_[at->operand(0).id] = nameOfRepeatable(*at);
+    } else {
+      std::vector<Name>& names = expected_[at];
+      for (const Operand& operand : at->operands())
+        names.push_back(operand.isUse() && !isReserved(operand) ? names_[operand.id] : 0);
+      for (unsigned i = 0; i < at->operandCount; ++i)
+        if (at->operand(i).isDef)
+          names[i] = names_[at->operand(i).id] = ++nameCount_;
+    }
+  }
+}
+
+void AllocationChecker::overwrite(Facts& facts, UnitMask units) const {
+  const auto slots = std::ranges::lower_bound(facts, std::pair<Place, Name>(firstVirtual, 0));
+  const auto lost = [&](const auto& fact) {
+    return (function_.target.registers[fact.first].units & units) != 0;
+  };
+  facts.erase(std::remove_if(facts.begin(), slots, lost), slots);
+}
+
+void AllocationChecker::copy(Facts& facts, Place to, Place from) const {
+  const auto at = [&](Place place) {
+    return std::ranges::equal_range(facts, place, {}, &Facts::value_type::first);
+  };
+  Facts copied;
+  for (const auto& fact : at(from))
+    copied.emplace_back(to, fact.second);
+  if (!isVirtual(to))
+    overwrite(facts, function_.target.registers[to].units);
+  const auto old = at(to);
+  facts.insert(facts.erase(old.begin(), old.end()), copied.begin(), copied.end());
+}
+
+void AllocationChecker::step(Facts& facts, const Instruction& instruction) {
+  const auto define = [&](Register reg, Name name) {
+    overwrite(facts, function_.target.registers[reg].units);
+    facts.emplace(std::ranges::lower_bound(facts, std::pair(reg, name)), reg, name);
+  };
+  const std::span<const Operand> operands = instruction.operands();
+  if (const auto found = expected_.find(&instruction); found != expected_.end()) {
+    const std::vector<Name>& names = found->second;
+    for (unsigned i = 0; i < operands.size(); ++i)
+      if (operands[i].isUse() && names[i] != 0 &&
+          !std::ranges::binary_search(facts, std::pair(operands[i].id, names[i])))
+        throw InternalError("after allocation, " + printRegister(function_, operands[i].id) +
+                            " may hold the wrong value in bb" +
+                            std::to_string(instruction.block->id) + " of " + function_.name +
+                            ", at: " + printInstruction(function_, instruction));
+    for (const Operand& operand : operands)
+      if (operand.kind == Operand::Kind::Clobbers)
+        overwrite(facts, operand.value);
+    for (unsigned i = 0; i < operands.size(); ++i)
+      if (operands[i].isDef)
+        define(operands[i].id, names[i]);
+  } else if (instruction.opcode == generic::Copy) {
+    copy(facts, operands[0].id, operands[1].id);
+  } else if (isRepeatable(function_, instruction)) {
+    define(operands[0].id, nameOfRepeatable(instruction));
+  } else {
+    const auto slot = std::ranges::find(operands, Operand::Kind::Slot, &Operand::kind);
+    require(slot != operands.end(), "the allocator adds only copies, repeats and spill code");
+    if (operands[0].isDef)
+      copy(facts, operands[0].id, firstVirtual + slot->id);
+    else
+      copy(facts, firstVirtual + slot->id, operands[0].id);
+  }
+}
+
+AllocationChecker::Facts AllocationChecker::acrossEdge(const Facts& facts, const Block& from,
+                                                       const Block& to) const {
+  const auto found = phis_.find({from.id, to.id});
+  if (found == phis_.end())
+    return facts;
+  Facts renamed;
+  for (const auto& [place, name] : facts) {
+    if (std::ranges::count(found->second, name, &Renaming::phi) == 0)
+      renamed.emplace_back(place, name);
+    for (const Renaming& renaming : found->second)
+      if (renaming.input == name)
+        renamed.emplace_back(place, renaming.phi);
+  }
+  std::ranges::sort(renamed);
+  return renamed;
+}
+
+void AllocationChecker::check() {
+  std::vector<std::uint32_t> positions(function_.blocks.size());
+  for (std::uint32_t position = 0; position < order_.size(); ++position)
+    positions[order_[position]->id] = position;
+  // Facts only ever get fewer, so a use that fails on the way would fail at the end too.
+  std::vector<std::optional<Facts>> entering(order_.size());
+  entering[0] = onEntry_;
+  for (std::set<std::uint32_t> work = {0}; !work.empty();) {
+    const std::uint32_t position = work.extract(work.begin()).value();
+    const Block& block = *order_[position];
+    Facts facts = *entering[position];
+    for (const Instruction* at = block.first; at != nullptr; at = at->next)
+      step(facts, *at);
+    for (const Successor& edge : block.successors) {
+      Facts arriving = acrossEdge(facts, block, *edge.block);
+      std::optional<Facts>& known = entering[positions[edge.block->id]];
+      if (known) {
+        std::erase_if(arriving,
+                      [&](const auto& fact) { return !std::ranges::binary_search(*known, fact); });
+        if (arriving.size() == known->size())
+          continue;
+      }
+      known = std::move(arriving);
+      work.insert(positions[edge.block->id]);
+    }
+  }
+}
+
+} // namespace nj

@@ -1,0 +1,145 @@
+#include "compiler/regalloc/disjoint_sets.h"
+#include "compiler/regalloc/live_ranges.h"
+
+namespace nj {
+namespace {
+
+using Stretch = RegisterRanges::Stretch;
+using Run = std::span<const Stretch>;
+
+/// Both runs are sorted, and neither overlaps itself.
+bool conflict(Run few, Run many) {
+  auto at = many.begin();
+  for (const Stretch& stretch : few) {
+    if (at != many.end() && at->end <= stretch.start)
+      at = std::ranges::upper_bound(at, many.end(), stretch.start, {}, &Stretch::end);
+    for (auto other = at; other != many.end() && other->start < stretch.end; ++other)
+      if (other->contents != stretch.contents)
+        return true;
+  }
+  return false;
+}
+
+void mergeRuns(Run left, Run right, std::vector<Stretch>& merged) {
+  merged.clear();
+  merged.reserve(left.size() + right.size());
+  while (!left.empty() || !right.empty()) {
+    Run& from = right.empty() || (!left.empty() && left[0].start < right[0].start) ? left : right;
+    if (!merged.empty() && merged.back().end > from[0].start)
+      merged.back().end = std::max(merged.back().end, from[0].end);
+    else
+      merged.push_back(from[0]);
+    from = from.subspan(1);
+  }
+}
+
+class Coalescer {
+public:
+  explicit Coalescer(const RegisterRanges& registers)
+      : registers_(registers), sets_(registers.starts.size()),
+        groupOf_(registers.starts.size(), noIndex) {}
+
+  std::uint32_t find(std::uint32_t index) { return sets_.find(index); }
+
+  void tryJoin(std::uint32_t large, std::uint32_t small) {
+    large = find(large);
+    small = find(small);
+    if (large == small)
+      return;
+    if (settled(large).size() < settled(small).size())
+      std::swap(large, small);
+    const Run added = whole(small);
+    if (conflict(added, settled(large)) || conflict(added, recent(large)))
+      return;
+    if (groupOf_[large] == noIndex) {
+      mergeRuns(added, settled(large), scratch_);
+      groupOf_[large] = groups_.size();
+      groups_.emplace_back().settled.swap(scratch_);
+    } else {
+      Group& group = groups_[groupOf_[large]];
+      const std::size_t waiting = group.recent.size() + added.size();
+      const bool settles = waiting * waiting > group.settled.size() || group.settled.size() < 64;
+      std::vector<Stretch>& run = settles ? group.settled : group.recent;
+      mergeRuns(added, run, scratch_);
+      run.swap(scratch_);
+      if (settles)
+        whole(large);
+    }
+    if (groupOf_[small] != noIndex)
+      groups_[groupOf_[small]] = {};
+    sets_.join(large, small);
+  }
+
+  Run whole(std::uint32_t root) {
+    if (!recent(root).empty()) {
+      Group& group = groups_[groupOf_[root]];
+      mergeRuns(group.settled, group.recent, scratch_);
+      group.settled.swap(scratch_);
+      group.recent.clear();
+    }
+    return settled(root);
+  }
+
+private:
+  /// Small additions wait in a run of their own, or a phi with 10,000 inputs would take quadratic
+  /// time.
+  struct Group {
+    std::vector<Stretch> settled;
+    std::vector<Stretch> recent;
+  };
+
+  Run settled(std::uint32_t root) const {
+    return groupOf_[root] == noIndex ? registers_.of(root) : Run(groups_[groupOf_[root]].settled);
+  }
+  Run recent(std::uint32_t root) const {
+    return groupOf_[root] == noIndex ? Run() : Run(groups_[groupOf_[root]].recent);
+  }
+
+  const RegisterRanges& registers_;
+  DisjointSets sets_;
+  std::vector<std::uint32_t> groupOf_;
+  std::vector<Group> groups_;
+  std::vector<Stretch> scratch_;
+};
+
+void addValue(LiveRanges& ranges, Run stretches, ClassId registerClass) {
+  std::vector<Segment>& segments = ranges.segments;
+  const auto first = static_cast<std::uint32_t>(segments.size());
+  for (const Stretch& stretch : stretches) {
+    if (segments.size() != first && segments.back().block == stretch.block &&
+        segments.back().end >= stretch.start)
+      segments.back().end = stretch.end;
+    else
+      segments.push_back({stretch.start, stretch.end, stretch.block});
+  }
+  ranges.values.push_back({.firstSegment = first,
+                           .endSegment = static_cast<std::uint32_t>(segments.size()),
+                           .registerClass = registerClass});
+}
+
+} // namespace
+
+std::vector<ValueId> coalesce(const Function& function, RegisterRanges& registers,
+                              LiveRanges& ranges) {
+  Coalescer coalescer(registers);
+  std::ranges::stable_sort(registers.affinities, std::greater(), &RegisterRanges::Affinity::cost);
+  for (const RegisterRanges::Affinity& affinity : registers.affinities)
+    coalescer.tryJoin(affinity.to, affinity.from);
+
+  std::vector<ValueId> valueOf(function.registerClasses.size(), noIndex);
+  ranges.values.reserve(valueOf.size());
+  ranges.segments.reserve(registers.stretches.size());
+  for (std::uint32_t index = 0; index < valueOf.size(); ++index) {
+    if (registers.of(index).empty())
+      continue;
+    const std::uint32_t root = coalescer.find(index);
+    if (valueOf[root] == noIndex) {
+      valueOf[root] = ranges.values.size();
+      addValue(ranges, coalescer.whole(root), function.registerClasses[root]);
+    }
+    valueOf[index] = valueOf[root];
+  }
+  return valueOf;
+}
+
+} // namespace nj

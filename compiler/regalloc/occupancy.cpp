@@ -1,0 +1,86 @@
+#include "compiler/regalloc/occupancy.h"
+
+#include <bit>
+#include <utility>
+
+namespace nj {
+
+Occupancy::Occupancy(const TargetDescription& target, LiveRanges& ranges)
+    : target_(target), ranges_(ranges), busy_(ranges.fixed) {}
+
+UnitMask Occupancy::busy(const Piece& piece, UnitMask wanted) const {
+  constexpr Point stride = 64;
+  UnitMask units = 0;
+  for (const Segment& segment : segmentsOf(piece))
+    for (Point point = segment.start; point < segment.end; point += stride) {
+      units |= busy(point, std::min(point + stride, segment.end));
+      if ((wanted & ~units) == 0)
+        return units;
+    }
+  return units;
+}
+
+UnitMask Occupancy::fixed(const Piece& piece) const {
+  UnitMask units = 0;
+  for (const Segment& segment : segmentsOf(piece))
+    for (Point point = segment.start; point < segment.end; ++point)
+      units |= ranges_.fixed[point];
+  return units;
+}
+
+void Occupancy::setUses(const Segment& segment, Register reg) {
+  for (Use& entry : ranges_.usesIn(segment))
+    entry.assigned = reg;
+}
+
+void Occupancy::assign(PieceId id, Register reg) {
+  pieces[id].assigned = reg;
+  const UnitMask units = target_.registers[reg].units;
+  for (const Segment& segment : segmentsOf(pieces[id])) {
+    setUses(segment, reg);
+    for (UnitMask& mask : std::span(busy_).subspan(segment.start, segment.end - segment.start))
+      mask |= units;
+  }
+  for (UnitMask left = units; left != 0; left &= left - 1) {
+    std::unique_ptr<PieceId[]>& owners = owners_[std::countr_zero(left)];
+    if (!owners)
+      owners = std::make_unique_for_overwrite<PieceId[]>(busy_.size());
+    for (const Segment& segment : segmentsOf(pieces[id]))
+      std::fill(owners.get() + segment.start, owners.get() + segment.end, id);
+  }
+}
+
+void Occupancy::release(PieceId id) {
+  const UnitMask units = target_.registers[pieces[id].assigned].units;
+  pieces[id].assigned = noRegister;
+  for (const Segment& segment : segmentsOf(pieces[id])) {
+    setUses(segment, noRegister);
+    for (UnitMask& mask : std::span(busy_).subspan(segment.start, segment.end - segment.start))
+      mask &= ~units;
+  }
+}
+
+bool Occupancy::findRivals(const Piece& piece, Register reg, float limit,
+                           std::vector<PieceId>& rivals) {
+  rivals.clear();
+  listedIn_.resize(pieces.size());
+  ++searches_;
+  for (UnitMask left = target_.registers[reg].units; left != 0; left &= left - 1) {
+    const int unit = std::countr_zero(left);
+    const PieceId* owners = owners_[unit].get();
+    PieceId last = noIndex;
+    for (const Segment& segment : segmentsOf(piece))
+      for (Point point = segment.start; point < segment.end; ++point) {
+        if ((busy_[point] >> unit & 1) == 0 || owners[point] == last)
+          continue;
+        last = owners[point];
+        if (pieces[last].density >= limit)
+          return false;
+        if (std::exchange(listedIn_[last], searches_) != searches_)
+          rivals.push_back(last);
+      }
+  }
+  return true;
+}
+
+} // namespace nj

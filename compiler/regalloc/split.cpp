@@ -1,0 +1,304 @@
+#include "compiler/regalloc/split.h"
+
+namespace nj {
+namespace {
+
+/// Holding a register through a block without using it costs this share of a reload there, so that
+/// ties go to memory and leave the register to others.
+constexpr double rent = 0.002;
+/// The groups of byRegion(); roundLoops() uses the loops' numbers and `outside`.
+constexpr std::uint32_t inside = 0;
+constexpr std::uint32_t outside = FlowGraph::none;
+
+} // namespace
+
+void Splitter::addPart(std::uint32_t group, const Segment& whole, Point start, Point end) {
+  if (start >= end)
+    return;
+  const auto firstFrom = [&](Point point) -> std::uint32_t {
+    const std::span<const Use> uses = ranges_.usesIn(whole);
+    return whole.firstUse + (std::ranges::lower_bound(uses, point, {}, &Use::start) - uses.begin());
+  };
+  if (!parts_.empty() && parts_.back().group == group &&
+      parts_.back().segment.block == whole.block && parts_.back().segment.end == start) {
+    parts_.back().segment.end = end;
+    parts_.back().segment.endUse = firstFrom(end);
+  } else {
+    parts_.push_back({group, {start, end, whole.block, firstFrom(start), firstFrom(end)}});
+  }
+}
+
+template <typename Finish>
+void Splitter::makePieces(const Piece& parent, Finish finish) {
+  std::ranges::stable_sort(parts_, {}, &Part::group);
+  for (std::size_t next = 0; next < parts_.size();) {
+    const std::uint32_t group = parts_[next].group;
+    const auto first = static_cast<std::uint32_t>(ranges_.segments.size());
+    for (; next < parts_.size() && parts_[next].group == group; ++next)
+      ranges_.segments.push_back(parts_[next].segment);
+    Piece piece{parent.value, first, static_cast<std::uint32_t>(ranges_.segments.size()),
+                parent.loop, parent.generation};
+    finish(piece, group);
+    occupancy_.pieces.push_back(piece);
+  }
+  parts_.clear();
+}
+
+FlowGraph::Id Splitter::loopBelow(FlowGraph::Id outer, std::uint32_t block) const {
+  FlowGraph::Id loop = ranges_.graph.loopOf(block);
+  while (loop != FlowGraph::none && ranges_.graph.loops()[loop].parent != outer)
+    loop = ranges_.graph.loops()[loop].parent;
+  return loop;
+}
+
+bool Splitter::roundLoops(const Piece& piece) {
+  const std::span<const Segment> segments = occupancy_.segmentsOf(piece);
+  std::vector<FlowGraph::Id> used;
+  for (const Segment& segment : segments)
+    if (const auto loop = loopBelow(piece.loop, segment.block);
+        segment.hasUses() && loop != FlowGraph::none)
+      used.push_back(loop);
+  if (used.empty())
+    return false;
+  std::ranges::sort(used);
+  const auto groupOf = [&](const Segment& segment) {
+    const FlowGraph::Id loop = loopBelow(piece.loop, segment.block);
+    return std::ranges::binary_search(used, loop) ? loop : outside;
+  };
+
+  // A junction that leads into a loop's block is the loop's, so the moves stand outside it.
+  choice_.clear();
+  std::vector<std::uint32_t> junctionGroups(2 * segments.size(), outside);
+  for (const Segment& segment : segments)
+    if (const std::uint32_t group = groupOf(segment); group != outside && ranges_.isLiveIn(segment))
+      junctionGroups[choice_.node(ranges_.blocks[segment.block].entryJunction)] = group;
+  for (const Segment& segment : segments) {
+    const BlockSpan& span = ranges_.blocks[segment.block];
+    const Point from = ranges_.isLiveIn(segment) ? span.body() : segment.start;
+    const Point to = ranges_.isLiveOut(segment) ? span.terminators() : segment.end;
+    std::uint32_t body = groupOf(segment);
+    const auto atBorder = [&](bool live, std::uint32_t junction) {
+      return live ? junctionGroups[choice_.node(junction)] : outside;
+    };
+    const std::uint32_t entry = atBorder(ranges_.isLiveIn(segment), span.entryJunction);
+    const std::uint32_t exit = atBorder(ranges_.isLiveOut(segment), span.exitJunction);
+    // A value that only starts or ends next to the loop needs no move.
+    if (body == outside && (entry == exit || !ranges_.isLiveOut(segment)))
+      body = entry;
+    else if (body == outside && !ranges_.isLiveIn(segment))
+      body = exit;
+    addPart(entry, segment, segment.start, from);
+    addPart(body, segment, from, to);
+    addPart(exit, segment, to, segment.end);
+  }
+  makePieces(piece, [](Piece& made, std::uint32_t group) {
+    if (group != outside)
+      made.loop = group;
+    else
+      made.loopsTried = true;
+  });
+  return true;
+}
+
+Splitter::Passage Splitter::describe(const Value& value, const Segment& segment) {
+  const BlockSpan& span = ranges_.blocks[segment.block];
+  Passage passage{.reloadCost = span.cost, .hasUses = segment.hasUses()};
+  // One store after the def may serve for all the places where the value leaves its register.
+  if (value.repeatable == nullptr)
+    passage.storeCost = std::min(span.cost, value.storeCost / 2);
+  if (ranges_.isLiveIn(segment)) {
+    passage.entry = choice_.node(span.entryJunction);
+    passage.atEntry = occupancy_.busy(span.start, span.body());
+  }
+  if (ranges_.isLiveOut(segment)) {
+    passage.exit = choice_.node(span.exitJunction);
+    passage.atExit = occupancy_.busy(span.terminators(), span.end);
+  }
+  if (!passage.hasUses) {
+    passage.before = passage.after = occupancy_.busy(segment.start, segment.end);
+    return passage;
+  }
+  const std::span<const Use> uses = ranges_.usesIn(segment);
+  passage.before = occupancy_.busy(segment.start, uses.front().point + 1);
+  passage.between = occupancy_.busy(uses.front().start(), uses.back().end());
+  passage.after = occupancy_.busy(uses.back().start(), segment.end);
+  passage.readsFirst = uses.front().reads;
+  passage.writes = std::ranges::any_of(uses, [](const Use& entry) { return entry.writes; });
+  if (passage.writes && value.repeatable == nullptr)
+    passage.storeCost = span.cost;
+  return passage;
+}
+
+/// A junction that flips has the value in memory. Returns the cost against that of flipping all.
+double Splitter::priceRegion(UnitMask units) {
+  choice_.begin();
+  double allInMemory = 0;
+  double detours = 0;
+  const auto price = [&](JunctionChoice::Node node, double cost) {
+    if (node != noIndex) {
+      choice_.price(node, cost);
+      allInMemory += cost;
+    }
+  };
+  for (const Passage& passage : passages_) {
+    if ((passage.atEntry & units) != 0)
+      choice_.mustFlip(passage.entry);
+    if ((passage.atExit & units) != 0)
+      choice_.mustFlip(passage.exit);
+    const bool freeBefore = (passage.before & units) == 0;
+    const bool freeAfter = (passage.after & units) == 0;
+    const bool through = passage.entry != noIndex && passage.exit != noIndex;
+    if (!passage.hasUses && freeBefore && through) {
+      choice_.link(passage.entry, passage.exit, passage.reloadCost, passage.storeCost);
+      price(passage.entry, -rent * passage.reloadCost);
+      price(passage.exit, -rent * passage.reloadCost);
+    } else if (!passage.hasUses) {
+      // Where such a segment starts or ends within the block, it meets another piece.
+      price(passage.entry, freeBefore ? 0 : -passage.storeCost);
+      price(passage.exit, freeAfter ? 0 : -passage.reloadCost);
+    } else {
+      price(passage.entry, !freeBefore          ? -passage.storeCost
+                           : passage.readsFirst ? passage.reloadCost
+                                                : 0);
+      price(passage.exit, !freeAfter       ? -passage.reloadCost
+                          : passage.writes ? passage.storeCost
+                                           : 0);
+      if (through && freeBefore && freeAfter && !passage.writes)
+        choice_.link(passage.entry, passage.exit, 0, passage.storeCost);
+    }
+  }
+  const double total = choice_.solve() - allInMemory;
+  const auto held = [&](JunctionChoice::Node node) {
+    return node != noIndex && !choice_.flipped(node);
+  };
+  bool holdsAny = false;
+  for (const Passage& passage : passages_) {
+    if (!held(passage.entry) && !held(passage.exit))
+      continue;
+    holdsAny = true;
+    if ((passage.between & units) != 0 && ((passage.before | passage.after) & units) == 0)
+      detours += passage.reloadCost;
+  }
+  return holdsAny ? total + detours : 0;
+}
+
+void Splitter::cutRegion(const Segment& segment, const Passage& passage, UnitMask units) {
+  const BlockSpan& span = ranges_.blocks[segment.block];
+  const bool heldIn = passage.entry != noIndex && !choice_.flipped(passage.entry);
+  const bool heldOut = passage.exit != noIndex && !choice_.flipped(passage.exit);
+  const auto isFree = [&](Point start, Point end) {
+    return (occupancy_.busy(start, end) & units) == 0;
+  };
+  if ((heldIn || heldOut) && (heldIn || passage.entry == noIndex) &&
+      (heldOut || passage.exit == noIndex) &&
+      ((passage.before | passage.between | passage.after) & units) == 0) {
+    addPart(inside, segment, segment.start, segment.end);
+    return;
+  }
+  // The register is held up to `left` and from `right` on, as far as it reaches uses.
+  const std::span<const Use> uses = ranges_.usesIn(segment);
+  Point left = heldIn ? span.body() : segment.start;
+  Point right = heldOut ? span.terminators() : segment.end;
+  const Point lastCut = passage.exit != noIndex ? span.terminators() : segment.end;
+  for (auto at = uses.begin(); heldIn && at != uses.end(); ++at) {
+    const Point end = std::min(at->point + 2, segment.end);
+    if (end > lastCut || !isFree(left, end))
+      break;
+    left = end;
+  }
+  for (auto at = uses.rbegin(); heldOut && at != uses.rend(); ++at) {
+    const Point start = std::max(at->point, segment.start);
+    if (start < left || !isFree(start, right))
+      break;
+    right = start;
+  }
+  addPart(inside, segment, segment.start, left);
+  addPart(outside, segment, left, right);
+  addPart(inside, segment, right, segment.end);
+}
+
+Register Splitter::byRegion(const Piece& piece, std::span<const Register> candidates) {
+  const std::span<const Segment> segments = occupancy_.segmentsOf(piece);
+  choice_.clear();
+  passages_.clear();
+  // A register can only save something next to a use.
+  UnitMask useless = ~UnitMask{0};
+  for (const Segment& segment : segments) {
+    const Passage& passage = passages_.emplace_back(describe(ranges_.values[piece.value], segment));
+    if (passage.hasUses && passage.entry != noIndex)
+      useless &= passage.before;
+    if (passage.writes && passage.exit != noIndex)
+      useless &= passage.after;
+  }
+
+  Register best = noRegister;
+  double bestCost = -1e-4;
+  for (const Register reg : candidates) {
+    if ((target_.registers[reg].units & useless) != 0)
+      continue;
+    if (const double cost = priceRegion(target_.registers[reg].units); cost < bestCost * 1.001) {
+      best = reg;
+      bestCost = cost;
+    }
+  }
+  if (best == noRegister)
+    return noRegister;
+  priceRegion(target_.registers[best].units);
+  for (std::size_t index = 0; index < segments.size(); ++index)
+    cutRegion(segments[index], passages_[index], target_.registers[best].units);
+  makePieces(piece, [](Piece& made, std::uint32_t) { ++made.generation; });
+  return best;
+}
+
+void Splitter::addLocalPiece(const Piece& parent, Segment segment) {
+  // A def that can be repeated is dropped, unless a use follows in the piece.
+  if (ranges_.values[parent.value].repeatable != nullptr &&
+      segment.endUse == segment.firstUse + 1 && ranges_.uses[segment.firstUse].writes)
+    return;
+  const auto first = static_cast<std::uint32_t>(ranges_.segments.size());
+  ranges_.segments.push_back(segment);
+  occupancy_.pieces.push_back({parent.value, first, first + 1});
+}
+
+void Splitter::byBlock(const Piece& piece) {
+  for (std::uint32_t index = piece.firstSegment; index < piece.endSegment; ++index) {
+    Segment segment = ranges_.segments[index];
+    if (!segment.hasUses())
+      continue;
+    segment.start = ranges_.uses[segment.firstUse].start();
+    segment.end = ranges_.uses[segment.endUse - 1].end();
+    addLocalPiece(piece, segment);
+  }
+}
+
+void Splitter::atWidestGap(const Piece& piece, std::span<const Register> candidates) {
+  const Segment segment = ranges_.segments[piece.firstSegment];
+  const std::vector<Use>& uses = ranges_.uses;
+  // Cutting a long run of uses near its middle keeps the total work near linear.
+  const std::uint32_t count = segment.endUse - segment.firstUse;
+  const std::uint32_t margin = count > 32 ? count / 4 : 0;
+  std::uint32_t cut = 0;
+  std::pair<bool, Point> widest{};
+  for (std::uint32_t at = segment.firstUse + margin + 1; at < segment.endUse - margin; ++at) {
+    const UnitMask busy = occupancy_.busy(uses[at - 1].start(), uses[at].end());
+    const bool blocked = std::ranges::all_of(
+        candidates, [&](Register reg) { return (target_.registers[reg].units & busy) != 0; });
+    if (const std::pair gap(blocked, uses[at].point - uses[at - 1].point); gap > widest) {
+      widest = gap;
+      cut = at;
+    }
+  }
+  addLocalPiece(piece, {segment.start, uses[cut - 1].end(), segment.block, segment.firstUse, cut});
+  addLocalPiece(piece, {uses[cut].start(), segment.end, segment.block, cut, segment.endUse});
+}
+
+void Splitter::byUse(const Piece& piece) {
+  for (std::uint32_t index = piece.firstSegment; index < piece.endSegment; ++index) {
+    const Segment segment = ranges_.segments[index];
+    for (std::uint32_t at = segment.firstUse; at < segment.endUse; ++at)
+      addLocalPiece(piece,
+                    {ranges_.uses[at].start(), ranges_.uses[at].end(), segment.block, at, at + 1});
+  }
+}
+
+} // namespace nj

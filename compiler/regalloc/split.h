@@ -1,0 +1,70 @@
+// The ways to cut up a piece that finds no register. Each adds the new pieces to the occupancy,
+// unassigned, and leaves the old one behind unused.
+#pragma once
+
+#include "compiler/regalloc/junction_choice.h"
+#include "compiler/regalloc/occupancy.h"
+
+namespace nj {
+
+class Splitter {
+public:
+  Splitter(const TargetDescription& target, LiveRanges& ranges, Occupancy& occupancy)
+      : target_(target), ranges_(ranges), occupancy_(occupancy), choice_(ranges) {}
+
+  /// One piece for each outermost loop that uses the value, within the loop that the piece was cut
+  /// out for, and one for the rest. False if there is no such loop.
+  bool roundLoops(const Piece& piece);
+  /// First a piece for the region in which one of `candidates` is free and saves most, then one for
+  /// the rest. Returns that register, or none if memory is as good.
+  Register byRegion(const Piece& piece, std::span<const Register> candidates);
+  /// One piece for the uses in each block, with memory in between.
+  void byBlock(const Piece& piece);
+  /// For a piece of one segment with several uses: two pieces, with memory in the widest gap.
+  void atWidestGap(const Piece& piece, std::span<const Register> candidates);
+  /// The last resort: one piece for each use.
+  void byUse(const Piece& piece);
+
+private:
+  /// A segment, as byRegion() sees it.
+  struct Passage {
+    JunctionChoice::Node entry = noIndex;
+    JunctionChoice::Node exit = noIndex;
+    /// The units that are busy at the label, up to the first use, from there to the last, from
+    /// there on, and at the terminators. Without uses, `before` and `after` cover everything.
+    UnitMask atEntry = 0;
+    UnitMask before = 0;
+    UnitMask between = 0;
+    UnitMask after = 0;
+    UnitMask atExit = 0;
+    float reloadCost = 0;
+    float storeCost = 0;
+    bool hasUses = false;
+    bool readsFirst = false;
+    bool writes = false;
+  };
+  struct Part {
+    std::uint32_t group;
+    Segment segment;
+  };
+
+  Passage describe(const Value& value, const Segment& segment);
+  double priceRegion(UnitMask units);
+  void cutRegion(const Segment& segment, const Passage& passage, UnitMask units);
+  FlowGraph::Id loopBelow(FlowGraph::Id outer, std::uint32_t block) const;
+
+  void addPart(std::uint32_t group, const Segment& whole, Point start, Point end);
+  /// Makes a piece of each group of parts, and calls `finish` with it and the group.
+  template <typename Finish>
+  void makePieces(const Piece& parent, Finish finish);
+  void addLocalPiece(const Piece& parent, Segment segment);
+
+  const TargetDescription& target_;
+  LiveRanges& ranges_;
+  Occupancy& occupancy_;
+  JunctionChoice choice_;
+  std::vector<Passage> passages_;
+  std::vector<Part> parts_;
+};
+
+} // namespace nj
