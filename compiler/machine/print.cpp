@@ -66,8 +66,7 @@ void printTo(std::ostream& out, const Function& function, const Instruction& ins
 
 void printHeading(std::ostream& out, const Function& function) {
   out << "function " << function.name << ": " << stageNames[static_cast<int>(function.stage)]
-      << (function.hasKillFlags ? ", kills" : "")
-      << (function.arguments != 0 ? ", arguments" : "");
+      << (function.hasKillFlags ? ", kills" : "") << (function.arguments != 0 ? ", arguments" : "");
   for (const RegisterRow& row : function.target.registers)
     if ((row.units & function.arguments) != 0 && row.subs[0] == noRegister)
       out << ' ' << row.name;
@@ -109,7 +108,8 @@ std::string printFunction(const Function& function, const SymbolNamer& nameOf) {
   out.precision(4);
   printHeading(out, function);
   for (const Block* block : function.layout) {
-    out << "bb" << block->id << ": frequency " << block->frequency;
+    out << "bb" << block->id << ": frequency " << block->frequency
+        << (block->addressSymbol != noSymbol ? ", address" : "");
     for (const char* lead = ", to"; const Successor& edge : block->successors) {
       out << lead << " bb" << edge.block->id << ' ' << edge.probability;
       lead = ",";

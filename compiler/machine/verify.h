@@ -1,4 +1,5 @@
-// The machine verifier. It shares no analysis with the passes that it checks, apart from dominators.
+// The machine verifier. It shares no analysis with the passes that it checks, apart from
+// dominators.
 #pragma once
 
 #include "compiler/machine/function.h"

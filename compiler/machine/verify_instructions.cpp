@@ -120,8 +120,8 @@ private:
       if (!fits(operands_[i], row.role))
         report(i, "is of the wrong kind");
       else if (operands_[i].isRegister() && function_.classOf(operands_[i].id) != row.registerClass)
-        report(i, "must be of class " +
-                      std::string(function_.target.classes[row.registerClass].name));
+        report(i,
+               "must be of class " + std::string(function_.target.classes[row.registerClass].name));
       else if ((row.tiedTo >= 0 && operands_[i].tiedTo != row.tiedTo) ||
                (row.early && !operands_[i].isEarly))
         report(i, "has lost its row's constraint");

@@ -1,8 +1,6 @@
 #include "compiler/machine/print.h"
 #include "compiler/machine/verify_parts.h"
 
-#include <utility>
-
 namespace nj {
 namespace {
 

@@ -48,7 +48,8 @@ void allocate(Function& function, const SpillHooks& hooks, const Choices& choice
 
   tieFallbacks(function, hooks);
   forwardCopies(function);
-  rejoinEdges(function, firstEdgeBlock, sweepAndMarkKills(function));
+  if (rejoinEdges(function, firstEdgeBlock, sweepAndMarkKills(function)))
+    sweepAndMarkKills(function);
 }
 
 } // namespace

@@ -54,8 +54,9 @@ void splitEdges(Function& function) {
   }
 }
 
-void rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
+bool rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
                  std::span<const UnitMask> liveIn) {
+  bool moved = false;
   for (Block* middle : std::span(function.blocks).subspan(firstEdgeBlock)) {
     if (middle->first != middle->last && !canHoist(function, *middle, liveIn))
       continue;
@@ -66,12 +67,14 @@ void rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
       Instruction* hoisted = middle->first;
       middle->remove(hoisted);
       from->insert(position, hoisted);
+      moved = true;
     }
     middle->remove(middle->last);
     middle->removeSuccessor(to);
     function.redirect(from, middle, to);
   }
   std::erase_if(function.layout, [](const Block* block) { return block->first == nullptr; });
+  return moved;
 }
 
 } // namespace nj

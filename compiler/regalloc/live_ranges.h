@@ -127,8 +127,8 @@ struct RegisterRanges {
 };
 
 /// The registers from `firstPhiRegister` on are those that leaveSsa() added.
-RegisterRanges findRegisterRanges(const Function& function, const SpillHooks& hooks, const LiveRanges& ranges,
-                                  Register firstPhiRegister);
+RegisterRanges findRegisterRanges(const Function& function, const SpillHooks& hooks,
+                                  const LiveRanges& ranges, Register firstPhiRegister);
 
 /// Makes the values and their segments, and returns each register's value. Along each affinity, the
 /// most costly first, registers are joined unless they hold different things at some point.
@@ -137,7 +137,7 @@ std::vector<ValueId> coalesce(const Function& function, RegisterRanges& register
 
 /// Renames each virtual register to firstVirtual + its value, and lists the uses. A copy within a
 /// value counts as none.
-void findUses(Function& function, std::span<const ValueId> valueOf,
-              bool rematerialise, LiveRanges& ranges);
+void findUses(Function& function, std::span<const ValueId> valueOf, bool rematerialise,
+              LiveRanges& ranges);
 
 } // namespace nj
