@@ -1,0 +1,49 @@
+#include "compiler/codegen/pass_runner.h"
+
+namespace nj {
+
+const std::vector<PassName>& allPasses() {
+  // clang-format off
+  static const std::vector<PassName> passes = {
+      {"expand", false, "atomics and very wide divisions as calls and loops"},
+      {"switches", false, "switches as trees of comparisons"},
+      {"jump-tables", true, "part of switches: dense cases as tables"},
+      {"bit-tests", true, "part of switches: few targets as tests of a mask"},
+      {"split-branches", true, "a branch on two comparisons as two branches"},
+      {"duplicate-returns", true, "a return after each call that can then be a tail call"},
+      {"lsr", true, "loop strength reduction"},
+      {"sink-addresses", true, "addresses into the blocks whose accesses can hold them"},
+      {"sink-operands", true, "comparisons and extensions into the blocks that use them"},
+      {"probabilities", true, "branch probabilities from metadata, loops and heuristics"},
+      {"select", false, "instruction selection, through the DAG"},
+      {"combine", true, "part of select: the DAG combiner"},
+      {"legalize", false, "part of select: the DAG in machine words"},
+      {"tail-calls", true, "part of select: calls as jumps"},
+      {"dead-code", true, "instructions whose results nobody uses"},
+      {"cse", true, "common subexpressions"},
+      {"licm", true, "loop-invariant code motion"},
+      {"sink", true, "values into the colder block that alone uses them"},
+      {"indexed-accesses", true, "loads and stores that update their base"},
+      {"flags-peephole", true, "compares that an earlier instruction can do"},
+      {"regalloc", false, "register allocation"},
+      {"coalesce", true, "part of regalloc: both sides of a copy in one register"},
+      {"split", true, "part of regalloc: live-range splitting"},
+      {"rematerialise", true, "part of regalloc: constants made again instead of spilled"},
+      {"share-slots", true, "part of regalloc: one spill slot for several values"},
+      {"copies", true, "copies and reloads of values that are there already"},
+      {"shrink-wrap", true, "early exits without a frame"},
+      {"frame", false, "prologue, epilogue and stack offsets"},
+      {"merge-accesses", true, "load and store multiple"},
+      {"branch-folding", true, "empty blocks and jumps to jumps"},
+      {"tail-merging", true, "equal ends of blocks as one"},
+      {"if-conversion", true, "short branches as conditional execution"},
+      {"tail-duplication", true, "small blocks and computed gotos into their predecessors"},
+      {"repeated-compares", true, "compares whose flags are still set"},
+      {"placement", true, "block order by probabilities"},
+      {"layout", false, "branches for the block order"},
+  };
+  // clang-format on
+  return passes;
+}
+
+} // namespace nj

@@ -1,0 +1,154 @@
+// Intrinsics that touch memory or the frame, those that mean nothing to us, and inline assembly.
+
+#include "compiler/dag/builder.h"
+
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace nj::dag {
+
+namespace id = llvm::Intrinsic;
+
+Scalars Builder::intrinsic(const llvm::CallInst& call) {
+  const auto argument = [&](unsigned index) { return scalar(call.getArgOperand(index)); };
+  const Access pointer{.bits = word_.bits(),
+                       .alignmentLog =
+                           static_cast<std::uint8_t>(std::countr_zero(target_.wordBytes))};
+  switch (call.getIntrinsicID()) {
+  case id::lifetime_start:
+  case id::lifetime_end:
+  case id::assume:
+  case id::experimental_noalias_scope_decl:
+  case id::dbg_declare:
+  case id::dbg_value:
+  case id::dbg_label:
+  case id::dbg_assign:
+  case id::donothing:
+  case id::sideeffect:
+  case id::prefetch:
+  case id::vaend:
+  case id::var_annotation:
+  case id::invariant_end:
+    return {};
+  case id::invariant_start:
+  case id::is_constant:
+    return {dag_.constant(scalarType(call.getType()), 0)};
+  case id::objectsize: // Unknown: the least or the most, as asked.
+    return {dag_.constant(scalarType(call.getType()), argument(1).isConstant(1) ? 0 : ~0ULL)};
+  case id::expect:
+  case id::expect_with_probability:
+  case id::annotation:
+  case id::ptr_annotation:
+  case id::launder_invariant_group:
+  case id::strip_invariant_group:
+  case id::threadlocal_address:
+  case id::arithmetic_fence:
+    return scalars(call.getArgOperand(0));
+  case id::memcpy:
+  case id::memcpy_inline:
+  case id::memmove:
+  case id::memset:
+  case id::memset_inline:
+    memoryIntrinsic(call);
+    return {};
+  case id::vastart:
+    dag_.store(dag_.leaf(Op::SlotAddress, word_, variadicSlot_), argument(0), pointer);
+    return {};
+  case id::vacopy: {
+    const Value position = dag_.load(word_, argument(1), pointer);
+    dag_.store(position, argument(0), pointer);
+    return {};
+  }
+  case id::stacksave:
+    return {dag_.effect(Op::GetStack, {&word_, 1}, {})};
+  case id::stackrestore:
+    code_.frame.hasDynamicAlloca = true;
+    dag_.effect(Op::SetStack, {argument(0)});
+    return {};
+  case id::trap:
+  case id::debugtrap:
+  case id::ubsantrap:
+    dag_.effect(Op::Trap);
+    return {};
+  case id::clear_cache:
+    libraryCall("__clear_cache", std::array{argument(0), argument(1)}, Type::chain());
+    return {};
+  case id::thread_pointer:
+    return {dag_.leaf(Op::ThreadPointer, word_)};
+  case id::frameaddress:
+  case id::returnaddress:
+    // Outer frames cannot be found, for which both are documented to give zero.
+    if (!argument(0).isConstant(0))
+      return {dag_.constant(word_, 0)};
+    if (call.getIntrinsicID() == id::frameaddress) {
+      code_.frame.addressTaken = true;
+      return {dag_.leaf(Op::FrameAddress, word_)};
+    }
+    if (returnAddress_ == noRegister)
+      returnAddress_ = code_.addRegister(lowering_.tables.wordClass);
+    return {dag_.leaf(Op::ReadRegister, word_, returnAddress_)};
+  default:
+    return laneWise(call);
+  }
+}
+
+/// The square root as an instruction, where the caller has said that errno does not matter.
+Value Builder::inlineLibraryCall(const llvm::CallInst& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  if (!call.getType()->isFloatingPointTy() || callee == nullptr || !callee->isDeclaration() ||
+      call.arg_size() != 1 || call.getArgOperand(0)->getType() != call.getType() ||
+      call.isNoBuiltin() || !call.onlyReadsMemory() ||
+      callee->getName() != (call.getType()->isFloatTy() ? "sqrtf" : "sqrt"))
+    return {};
+  return dag_.unary(Op::FSqrt, scalarType(call.getType()), scalar(call.getArgOperand(0)));
+}
+
+/// Assembly without text computes nothing: each output is the input that shares its place, if any
+/// does.
+Scalars Builder::inlineAssembly(const llvm::CallInst& call) {
+  const auto* assembly = llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
+  if (!llvm::StringRef(assembly->getAsmString()).trim().empty())
+    throw Unsupported("inline assembly with instructions");
+  const llvm::InlineAsm::ConstraintInfoVector constraints = assembly->ParseConstraints();
+  llvm::SmallVector<unsigned, 8> argumentOf;
+  for (unsigned next = 0; const llvm::InlineAsm::ConstraintInfo& constraint : constraints)
+    argumentOf.push_back(constraint.hasArg() ? next++ : 0);
+  const auto inputFor = [&](const llvm::InlineAsm::ConstraintInfo& output) -> const llvm::Value* {
+    if (output.hasMatchingInput())
+      return call.getArgOperand(argumentOf[output.MatchingInput]);
+    for (std::size_t i = 0; i < constraints.size(); ++i)
+      if (constraints[i].Type == llvm::InlineAsm::isInput && !constraints[i].isIndirect &&
+          constraints[i].Codes == output.Codes && output.Codes[0].starts_with('{'))
+        return call.getArgOperand(argumentOf[i]);
+    return nullptr;
+  };
+
+  Scalars results;
+  unsigned direct = 0;
+  for (std::size_t i = 0;
+       i < constraints.size() && constraints[i].Type == llvm::InlineAsm::isOutput; ++i) {
+    llvm::Type* type = constraints[i].isIndirect ? call.getParamElementType(argumentOf[i])
+                       : call.getType()->isStructTy()
+                           ? call.getType()->getStructElementType(direct++)
+                           : call.getType();
+    const llvm::Value* input = inputFor(constraints[i]);
+    if (input == nullptr && constraints[i].isIndirect)
+      continue;
+    Scalars parts = scalars(input != nullptr ? input : llvm::Constant::getNullValue(type));
+    if (input != nullptr && input->getType() != type) {
+      if (parts.size() != 1 || leavesOf(type).size() != 1)
+        throw Unsupported("inline assembly that ties " + nameOf(input->getType()) + " to " +
+                          nameOf(type));
+      parts[0] = fromInteger(asInteger(parts[0]), leavesOf(type)[0].type);
+    }
+    if (constraints[i].isIndirect)
+      store(type, parts, scalar(call.getArgOperand(argumentOf[i])), 1, false);
+    else
+      results.append(parts);
+  }
+  if (call.mayHaveSideEffects())
+    dag_.effect(Op::Opaque);
+  return results;
+}
+
+} // namespace nj::dag

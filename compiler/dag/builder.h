@@ -1,0 +1,186 @@
+// Builds the DAG of each block from LLVM IR.
+//
+// An IR value becomes its Scalars: one for an integer, pointer or float, and one for each element
+// of a vector, array or structure, which is all there is to scalarizing. A value that other blocks
+// use gets consecutive virtual registers. Calls leave here with their arguments already in words
+// and places.
+#pragma once
+
+#include "compiler/dag/arguments.h"
+#include "compiler/dag/legalize.h"
+#include "compiler/dag/select_function.h"
+#include "compiler/dag/selector.h"
+#include "compiler/support/error.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/Instructions.h>
+
+namespace nj::dag {
+
+using Scalars = llvm::SmallVector<Value, 4>;
+
+class Builder {
+public:
+  Builder(const llvm::Module& module, const Target& target, ModuleWriter& writer, Function& code);
+  void run(const llvm::Function& function, const PreparedFunction& prepared, PassRunner& passes);
+
+private:
+  /// One scalar of an IR type.
+  struct Leaf {
+    Type type;
+    /// Where it lies in memory, in bits: the elements of a vector are packed.
+    std::uint64_t bitOffset;
+    /// What it asks of its place among arguments.
+    unsigned alignment;
+  };
+  using Leaves = llvm::SmallVector<Leaf, 4>;
+
+  struct Binding {
+    /// Valid while `block` is the one being built.
+    const Value* scalars = nullptr;
+    std::uint32_t count = 0;
+    std::uint32_t block = ~0U;
+    /// The first of its registers; for a static alloca, its slot.
+    Register reg = noRegister;
+    bool isSlot = false;
+    Extension extension = Extension::None;
+  };
+  struct PhiInput {
+    const llvm::PHINode* phi;
+    const llvm::Value* value;
+  };
+  struct PhiOperand {
+    Register result;
+    Register value;
+    std::uint32_t from;
+    std::uint32_t block;
+  };
+
+  // builder.cpp: blocks, values and registers.
+  void createBlocks(const PreparedFunction& prepared);
+  void buildBlock(const llvm::BasicBlock& block, const float* probabilities);
+  void feedPhis();
+  void createPhis();
+  void terminate(const llvm::Instruction& terminator, const float* probabilities);
+  Block* blockOf(const llvm::BasicBlock* block) const { return blocks_.lookup(block); }
+  Type scalarType(const llvm::Type* type) const;
+  void addLeaves(llvm::Type* type, std::uint64_t bitOffset, Leaves& leaves) const;
+  Leaves leavesOf(llvm::Type* type) const;
+  Scalars scalars(const llvm::Value* value);
+  Value scalar(const llvm::Value* value);
+  Scalars constantScalars(const llvm::Constant& constant);
+  Value integerConstant(const llvm::APInt& value);
+  Value addressOf(const llvm::GlobalValue& global);
+  void bind(const llvm::Value& value, std::span<const Value> parts);
+  void define(const llvm::Value& value, const Scalars& parts);
+  Register allocateRegisters(llvm::Type* type);
+  void writeRegisters(Register first, const Scalars& parts, Extension extension);
+  unsigned registersFor(Type type) const;
+
+  // build_operation.cpp: what instructions and constant expressions have in common.
+  Scalars operation(const llvm::User& user, unsigned opcode);
+  Value lane(const llvm::User& user, unsigned opcode, Type type, Operands operands);
+  Scalars bitcast(const llvm::User& user);
+  Scalars elementAddresses(const llvm::User& user);
+  Scalars vectorOperation(const llvm::User& user, unsigned opcode);
+  Scalars aggregateOperation(const llvm::User& user, unsigned opcode);
+  Value asInteger(Value value);
+  Value fromInteger(Value bits, Type type);
+  Value pack(const Scalars& parts);
+  Scalars unpack(Value bits, const Leaves& leaves);
+
+  // build_memory.cpp
+  Scalars load(llvm::Type* type, Value address, std::uint64_t alignment, bool isVolatile);
+  void store(llvm::Type* type, const Scalars& parts, Value address, std::uint64_t alignment,
+             bool isVolatile);
+  Value allocate(const llvm::AllocaInst& alloca);
+  bool copyInline(Value to, Value from, std::uint64_t bytes, std::uint64_t alignment,
+                  bool mayOverlap);
+  bool fillInline(Value to, Value byte, std::uint64_t bytes, std::uint64_t alignment);
+  void copyMemory(Value to, Value from, std::uint64_t bytes, std::uint64_t alignment);
+  void memoryIntrinsic(const llvm::CallBase& call);
+  Value offsetBy(Value address, std::uint64_t bytes) {
+    return dag_.binary(Op::Add, address, bytes);
+  }
+
+  // build_call.cpp
+  struct Argument {
+    llvm::Type* type;
+    Scalars parts;
+    bool isSigned = false;
+    /// For an aggregate passed by value, of which `parts` is the address.
+    llvm::Type* pointee = nullptr;
+    unsigned pointeeAlignment = 0;
+  };
+  const CallingConvention& conventionOf(unsigned id, bool isVariadic) const;
+  Leaves piecesOf(llvm::Type* type, const CallingConvention& convention) const;
+  Scalars toPieces(const Argument& argument, const CallingConvention& convention);
+  Scalars fromPieces(llvm::Type* type, Operands pieces, const CallingConvention& convention);
+  /// Nothing if the value does not fit the result registers, and so goes through memory.
+  std::optional<std::span<const Register>> resultRegisters(llvm::Type* type,
+                                                           const CallingConvention& convention);
+  std::uint64_t linkage(std::span<const Register> arguments,
+                        std::span<const Register> results = {});
+  void receiveArguments();
+  Value savedRegisters(std::span<const Register> registers, const CallingConvention& convention,
+                       std::uint32_t bytes);
+  void assumeExtended(Scalars& pieces, const llvm::Type* type, bool isSigned, bool isUnsigned);
+  void passAggregate(const Argument& argument, const ArgumentPlaces::Spread& spread,
+                     Scalars& values);
+  Scalars emitCall(Value callee, llvm::SmallVectorImpl<Argument>& arguments, llvm::Type* resultType,
+                   const CallingConvention& convention, bool mayBeTail);
+  Scalars call(const llvm::CallInst& call);
+  Value libraryCall(std::string_view name, Operands arguments, Type result, bool mayBeTail = false);
+  bool isInTailPosition(const llvm::CallBase& call, const CallingConvention& convention) const;
+  void returnValue(const llvm::ReturnInst& instruction);
+
+  // build_intrinsic.cpp
+  Scalars intrinsic(const llvm::CallInst& call);
+  Value inlineLibraryCall(const llvm::CallInst& call);
+  Scalars inlineAssembly(const llvm::CallInst& call);
+
+  // build_arithmetic_intrinsic.cpp. Those that give a Value give none for an intrinsic they do not
+  // know.
+  Scalars laneWise(const llvm::CallInst& call);
+  Value integerIntrinsic(unsigned intrinsic, Type type, Operands operands);
+  Value floatIntrinsic(unsigned intrinsic, Type type, Operands operands);
+  Value reduce(unsigned intrinsic, llvm::ArrayRef<Scalars> inputs);
+  std::pair<Value, Value> withOverflow(Op op, bool isSigned, Value a, Value b);
+  Value saturate(Op op, bool isSigned, Value a, Value b);
+  Value funnelShift(bool left, Value high, Value low, Value amount);
+  Value classTest(Value value, unsigned classes);
+
+  const llvm::DataLayout& layout_;
+  llvm::LLVMContext& context_;
+  const TargetDescription& target_;
+  const Lowering& lowering_;
+  ModuleWriter& writer_;
+  Function& code_;
+  const Type word_;
+  Dag dag_;
+  Dag legal_;
+  Legalizer legalizer_;
+  Selector selector_;
+
+  const llvm::Function* function_ = nullptr;
+  const llvm::BasicBlock* source_ = nullptr;
+  Block* block_ = nullptr;
+  bool makesTailCalls_ = false;
+  bool endedByTailCall_ = false;
+  llvm::DenseMap<const llvm::Value*, Binding> bindings_;
+  llvm::DenseMap<const llvm::BasicBlock*, Block*> blocks_;
+  /// By block: the phis of its successors, and what it gives them.
+  std::vector<llvm::SmallVector<PhiInput, 2>> phiInputs_;
+  std::vector<PhiOperand> phiOperands_;
+  /// Values of the entry block that later blocks may need.
+  Register resultAddress_ = noRegister;
+  Register returnAddress_ = noRegister;
+  std::uint32_t variadicSlot_ = 0;
+};
+
+/// How a type is written in the IR, for messages.
+std::string nameOf(const llvm::Type* type);
+
+} // namespace nj::dag
