@@ -47,7 +47,6 @@ void allocate(Function& function, const SpillHooks& hooks, const Choices& choice
   function.stage = Function::Stage::Allocated;
 
   tieFallbacks(function, hooks);
-  forwardCopies(function);
   if (rejoinEdges(function, firstEdgeBlock, sweepAndMarkKills(function)))
     sweepAndMarkKills(function);
 }

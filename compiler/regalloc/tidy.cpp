@@ -3,13 +3,10 @@
 #include "compiler/regalloc/leave_ssa.h"
 #include "compiler/regalloc/spill_hooks.h"
 
-#include <bit>
 #include <utility>
 
 namespace nj {
 namespace {
-
-constexpr std::uint32_t noSlot = ~0U;
 
 UnitMask unitsOf(const Function& function, const Operand& operand) {
   return function.target.registers[operand.id].units;
@@ -23,16 +20,6 @@ UnitMask writtenBy(const Function& function, const Instruction& instruction) {
     else if (operand.kind == Operand::Kind::Clobbers)
       written |= operand.value;
   return written;
-}
-
-/// Of a store or reload.
-std::uint32_t spillSlotOf(const Function& function, const Instruction& instruction) {
-  if (instruction.has(property::Loads | property::Stores))
-    for (const Operand& operand : instruction.operands())
-      if (operand.kind == Operand::Kind::Slot &&
-          function.frame.slots[operand.id].kind == Slot::Kind::Spill)
-        return operand.id;
-  return noSlot;
 }
 
 void tieFallback(Function& function, const SpillHooks& hooks, Instruction& instruction) {
@@ -59,97 +46,16 @@ void tieFallback(Function& function, const SpillHooks& hooks, Instruction& instr
     block.remove(&instruction);
 }
 
-/// Numbers the contents of registers and spill slots as it goes down a block.
-class Forwarder {
-public:
-  explicit Forwarder(Function& function)
-      : function_(function), inSlot_(function.frame.slots.size()) {}
-
-  void run(Block& block) {
-    known_ = 0;
-    blockStart_ = count_;
-    for (Instruction* at = block.first; at != nullptr;) {
-      Instruction* next = at->next;
-      visit(*at);
-      at = next;
-    }
-  }
-
-private:
-  struct Contents {
-    std::uint32_t number = 0;
-    /// Tells a wide register's contents from those of its halves.
-    Register reg = noRegister;
-  };
-
-  /// 0 if nothing is known.
-  std::uint32_t find(Register reg) const {
-    const UnitMask units = function_.target.registers[reg].units;
-    if ((units & ~known_) != 0)
-      return 0;
-    for (UnitMask left = units; left != 0; left &= left - 1)
-      if (inUnit_[std::countr_zero(left)].reg != reg)
-        return 0;
-    return inUnit_[std::countr_zero(units)].number;
-  }
-  std::uint32_t set(Register reg, std::uint32_t number) {
-    const UnitMask units = function_.target.registers[reg].units;
-    known_ |= units & ~function_.reserved;
-    for (UnitMask left = units; left != 0; left &= left - 1)
-      inUnit_[std::countr_zero(left)] = {number, reg};
-    return number;
-  }
-  std::uint32_t numberOf(Register reg) {
-    const std::uint32_t number = find(reg);
-    return number != 0 ? number : set(reg, ++count_);
-  }
-
-  void visit(Instruction& instruction) {
-    const std::uint32_t slot = spillSlotOf(function_, instruction);
-    if (instruction.opcode != generic::Copy && slot == noSlot) {
-      if (known_ != 0)
-        known_ &= ~writtenBy(function_, instruction);
-      return;
-    }
-    Block& block = *instruction.block;
-    const Register reg = instruction.operand(0).id;
-    if (instruction.has(property::Stores)) {
-      if (std::exchange(inSlot_[slot], numberOf(reg)) == find(reg))
-        block.remove(&instruction);
-      return;
-    }
-    if (slot != noSlot && inSlot_[slot] <= blockStart_)
-      inSlot_[slot] = ++count_;
-    const std::uint32_t number =
-        slot != noSlot ? inSlot_[slot] : numberOf(instruction.operand(1).id);
-    if (find(reg) == number) {
-      block.remove(&instruction);
-      return;
-    }
-    for (UnitMask left = slot != noSlot ? known_ : 0; left != 0; left &= left - 1)
-      if (const Register holder = inUnit_[std::countr_zero(left)].reg; find(holder) == number) {
-        block.insert(&instruction, function_.make(generic::Copy, {def(reg), use(holder)}));
-        block.remove(&instruction);
-        break;
-      }
-    set(reg, number);
-  }
-
-  Function& function_;
-  std::array<Contents, 64> inUnit_;
-  UnitMask known_ = 0;
-  std::vector<std::uint32_t> inSlot_;
-  std::uint32_t count_ = 0;
-  /// Numbers up to this one are from other blocks.
-  std::uint32_t blockStart_ = 0;
-};
-
 bool isNeedless(const Function& function, const Instruction& instruction, UnitMask live) {
   if (instruction.operandCount == 0 || !instruction.operand(0).isDef ||
       (unitsOf(function, instruction.operand(0)) & live) != 0)
     return false;
+  const auto isSpillSlot = [&](const Operand& operand) {
+    return operand.kind == Operand::Kind::Slot &&
+           function.frame.slots[operand.id].kind == Slot::Kind::Spill;
+  };
   return instruction.opcode == generic::Copy || isRepeatable(function, instruction) ||
-         spillSlotOf(function, instruction) != noSlot;
+         std::ranges::any_of(instruction.operands(), isSpillSlot);
 }
 
 /// Sets the flags for what is live out of the block so far, and returns what is live into it. Each
@@ -185,12 +91,6 @@ void tieFallbacks(Function& function, const SpillHooks& hooks) {
         tieFallback(function, hooks, *at);
       at = next;
     }
-}
-
-void forwardCopies(Function& function) {
-  Forwarder forwarder(function);
-  for (Block* block : function.layout)
-    forwarder.run(*block);
 }
 
 std::vector<UnitMask> sweepAndMarkKills(Function& function) {

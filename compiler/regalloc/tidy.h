@@ -10,10 +10,6 @@ class SpillHooks;
 /// Gives each fallbackUse() its def's register, adding a move where it had another.
 void tieFallbacks(Function& function, const SpillHooks& hooks);
 
-/// Within blocks: drops copies and reloads of what a register holds already, and turns a reload of
-/// what another register holds into a copy.
-void forwardCopies(Function& function);
-
 /// Drops copies, reloads and repeatable instructions whose results nothing needs, and makes the
 /// kill and dead flags exact. Returns the units live into each block, by id.
 std::vector<UnitMask> sweepAndMarkKills(Function& function);
