@@ -71,6 +71,9 @@ private:
     std::span<const Use> uses = ranges_.usesIn(segment);
     for (Held last{}; nextHeld_ < held_.size() && held_[nextHeld_].start < segment.end;) {
       const Held& held = held_[nextHeld_++];
+      // Only a repeatable def can lie outside all pieces.
+      if (!uses.empty() && uses[0].assigned == noRegister)
+        uses = uses.subspan(1);
       const bool overwritten = !uses.empty() && uses[0].point <= held.start && !uses[0].reads;
       if (held.start == segment.start) {
         passage.entryRegister = held.reg;
