@@ -23,6 +23,43 @@ AllocationChecker::AllocationChecker(const Function& function)
       for (unsigned i = 1; i < phi->operandCount; i += 2)
         phis_[{phi->operand(i + 1).id, block->id}].push_back(
             {names_[phi->operand(0).id], names_[phi->operand(i).id]});
+  seeThroughConstantPhis();
+}
+
+void AllocationChecker::seeThroughConstantPhis() {
+  // By name: the repeatable that it always equals, 0 while no input is known, or else `varies`.
+  constexpr Name varies = ~Name{0};
+  std::vector<Name> constants(nameCount_ + 1, varies);
+  std::vector<std::vector<Name>> readers(nameCount_ + 1);
+  for (const auto& [key, name] : repeatables_)
+    constants[name] = name;
+  for (const auto& [edge, renamings] : phis_)
+    for (const Renaming& renaming : renamings) {
+      constants[renaming.phi] = 0;
+      readers[renaming.input].push_back(renaming.phi);
+    }
+  std::vector<Name> work;
+  for (Name name = 1; name <= nameCount_; ++name)
+    if (constants[name] != 0)
+      work.push_back(name);
+  while (!work.empty()) {
+    const Name input = work.back();
+    work.pop_back();
+    for (const Name phi : readers[input])
+      if (constants[phi] != varies && constants[phi] != constants[input]) {
+        constants[phi] = constants[phi] == 0 ? constants[input] : varies;
+        work.push_back(phi);
+      }
+  }
+
+  const auto resolve = [&](Name& name) {
+    name = constants[name] == varies ? name : constants[name];
+  };
+  for (auto& [instruction, names] : expected_)
+    std::ranges::for_each(names, resolve);
+  for (auto& [edge, renamings] : phis_)
+    for (Renaming& renaming : renamings)
+      resolve(renaming.input);
 }
 
 AllocationChecker::Name AllocationChecker::nameOfRepeatable(const Instruction& instruction) {

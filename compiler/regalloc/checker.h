@@ -31,6 +31,8 @@ private:
   };
 
   void nameBlock(const Block& block);
+  /// A phi that can only give one repeatable result may be repeated too, so it takes that name.
+  void seeThroughConstantPhis();
   Name nameOfRepeatable(const Instruction& instruction);
   void overwrite(Facts& facts, UnitMask units) const;
   void copy(Facts& facts, Place to, Place from) const;
