@@ -1,5 +1,6 @@
 #include "compiler/ir/lsr_plan.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/Constants.h>
 
 namespace nj {
