@@ -96,8 +96,7 @@ private:
   void removePhis(Block& block) {
     handovers_.clear();
     own_.clear();
-    Instruction* body = block.firstAfterPhis();
-    for (Instruction* phi = block.first; phi != body; phi = phi->next) {
+    for (Instruction* phi = block.first; phi->opcode == generic::Phi; phi = phi->next) {
       phi->mark = own_.size();
       own_.push_back(function_.addRegister(function_.classOf(phi->operand(0).id)));
       for (unsigned i = 1; i < phi->operandCount; i += 2)
@@ -108,6 +107,7 @@ private:
     });
     for (std::size_t i = 0; i < handovers_.size(); i += own_.size())
       handOver(block, std::span(handovers_).subspan(i, own_.size()));
+    Instruction* body = block.firstAfterPhis();
     while (block.first->opcode == generic::Phi) {
       const Instruction* phi = block.first;
       block.insert(body, makeCopy(phi->operand(0).id, own_[phi->mark]));
