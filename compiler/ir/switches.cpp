@@ -3,6 +3,7 @@
 // weight, picks among the resulting clusters. All of it takes O(n log n).
 #include "compiler/ir/passes.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/IRBuilder.h>
 
 namespace nj {
