@@ -1,0 +1,7 @@
+#include "twice.h"
+
+#include <stdio.h>
+
+int main(void) {
+  printf("%d\n", twice(NUMBER));
+}
