@@ -28,8 +28,8 @@ void blaming(std::string_view kind, const llvm::GlobalValue& global, Work&& work
   try {
     work();
   } catch (const Unsupported& error) {
-    throw Unsupported("in " + std::string(kind) + " '" + global.getName().str() +
-                      "': unsupported: " + error.what());
+    throw Unsupported("in " + std::string(kind) + " " + global.getName().str() +
+                      ": cannot compile " + error.what());
   }
 }
 
@@ -138,9 +138,9 @@ struct ModuleWriter::State {
 ModuleWriter::ModuleWriter(const llvm::Module& module, const Target& target, OutputOptions options)
     : state_(new State{module, target.emitter, options}) {
   if (!llvm::StringRef(module.getModuleInlineAsm()).trim().empty())
-    throw Unsupported("unsupported: module-level assembly");
+    throw Unsupported("cannot compile module-level assembly");
   if (!module.ifunc_empty())
-    throw Unsupported("unsupported: the ifunc '" + module.ifunc_begin()->getName().str() + "'");
+    throw Unsupported("cannot compile the ifunc " + module.ifunc_begin()->getName().str());
   const std::string& source = module.getSourceFileName();
   state_->object.sourceName = source.substr(source.rfind('/') + 1);
   for (const llvm::Constant* used : elementsOf(module, "llvm.used"))
@@ -166,10 +166,6 @@ std::string_view ModuleWriter::name(SymbolId symbol) const {
 }
 
 void ModuleWriter::addFunction(const llvm::Function& function, Function& code) {
-  if (function.hasAvailableExternallyLinkage())
-    return;
-  if (function.hasPrefixData() || function.hasPrologueData())
-    throw Unsupported("prefix or prologue data");
   State& state = *state_;
   const std::uint64_t alignment = std::max<std::uint64_t>(state.emitter.format().functionAlignment,
                                                           function.getAlign().valueOrOne().value());

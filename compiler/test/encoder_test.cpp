@@ -124,8 +124,9 @@ protected:
     const std::string ours = file.substr(section.sh_offset, section.sh_size);
     ASSERT_EQ(ours.size(), theirs.size());
     for (const ListingLine& line : listed.listing)
-      if (line.bytes == 4)
+      if (line.bytes == 4) {
         EXPECT_EQ(wordAt(ours, line.offset), wordAt(theirs, line.offset)) << line.text;
+      }
     EXPECT_TRUE(ours == theirs);
   }
 
@@ -172,8 +173,8 @@ TEST_F(Encoder, EveryLoadFindsItsLiteralInAHugeFunction) {
       continue;
     const std::uint32_t word = wordAt(section.bytes, line.offset);
     const std::uint32_t distance = (*load)->opcode == LDRlit ? word & 0xFFF : (word & 0xFF) * 4;
-    const std::size_t entry = (word >> 23 & 1) != 0 ? line.offset + 8 + distance
-                                                    : line.offset + 8 - distance;
+    const std::size_t entry =
+        (word >> 23 & 1) != 0 ? line.offset + 8 + distance : line.offset + 8 - distance;
     ASSERT_EQ(std::memcmp(&section.bytes.at(entry), &(*load)->operand(1).value,
                           (*load)->opcode == VLDRDlit ? 8 : 4),
               0);

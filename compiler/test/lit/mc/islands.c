@@ -9,19 +9,28 @@
 // CHECK:      [[RESUME]]:
 
 #define TIMES4(X, N) X(4 * (N)) X(4 * (N) + 1) X(4 * (N) + 2) X(4 * (N) + 3)
-#define TIMES16(X, N) TIMES4(X, 4 * (N)) TIMES4(X, 4 * (N) + 1) TIMES4(X, 4 * (N) + 2) TIMES4(X, 4 * (N) + 3)
-#define TIMES64(X, N) TIMES16(X, 4 * (N)) TIMES16(X, 4 * (N) + 1) TIMES16(X, 4 * (N) + 2) TIMES16(X, 4 * (N) + 3)
-#define TIMES256(X, N) TIMES64(X, 4 * (N)) TIMES64(X, 4 * (N) + 1) TIMES64(X, 4 * (N) + 2) TIMES64(X, 4 * (N) + 3)
+#define TIMES16(X, N)                                                                              \
+  TIMES4(X, 4 * (N)) TIMES4(X, 4 * (N) + 1) TIMES4(X, 4 * (N) + 2) TIMES4(X, 4 * (N) + 3)
+#define TIMES64(X, N)                                                                              \
+  TIMES16(X, 4 * (N)) TIMES16(X, 4 * (N) + 1) TIMES16(X, 4 * (N) + 2) TIMES16(X, 4 * (N) + 3)
+#define TIMES256(X, N)                                                                             \
+  TIMES64(X, 4 * (N)) TIMES64(X, 4 * (N) + 1) TIMES64(X, 4 * (N) + 2) TIMES64(X, 4 * (N) + 3)
 
 volatile unsigned whole;
 volatile double real;
 
-#define STEP(N) whole += 0x12345677u * (N); real += (N) + 0.25;
-#define CASE(N) case 4 * (N): real -= (N) + 0.25; whole -= 0x12345677u * (N); break;
+#define STEP(N)                                                                                    \
+  whole += 0x12345677u * (N);                                                                      \
+  real += (N) + 0.25;
+#define CASE(N)                                                                                    \
+  case 4 * (N):                                                                                    \
+    real -= (N) + 0.25;                                                                            \
+    whole -= 0x12345677u * (N);                                                                    \
+    break;
 
 int main(void) {
-  TIMES256(STEP, 0) TIMES256(STEP, 1)
-  for (volatile int i = 0; i < 2048; ++i)
-    switch (i) { TIMES256(CASE, 0) TIMES256(CASE, 1) }
+  TIMES256(STEP, 0) TIMES256(STEP, 1) for (volatile int i = 0; i < 2048; ++i) switch (i) {
+    TIMES256(CASE, 0) TIMES256(CASE, 1)
+  }
   return whole != 0 || real != 0;
 }
