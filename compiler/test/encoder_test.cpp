@@ -85,7 +85,7 @@ protected:
       else if (field.role == Role::Symbol)
         operands.push_back(symbolOperand(callee));
       else if (field.role == Role::Block)
-        operands.push_back(blockOperand(between(0, 1)));
+        operands.push_back(blockOperand(between(1, 2)));
       else if (field.role == Role::JumpTable)
         operands.push_back({.kind = Operand::Kind::JumpTable});
       else
@@ -138,7 +138,7 @@ protected:
 };
 
 TEST_F(Encoder, EveryRowAgreesWithLlvm) {
-  function.jumpTables = {{0, 1, 1}};
+  function.jumpTables = {{1, 2, 2}};
   for (Opcode opcode = generic::count; opcode < opcodeCount; ++opcode) {
     Block* block = addBlock();
     for (int i = 0; i < 40 && !rows[opcode].has(property::Pseudo); ++i)

@@ -35,7 +35,7 @@ define ptr @threadAddress() {
 }
 
 ; CHECK-LABEL: {{0|4|8|c}}0 <empty>:
-; CHECK-NEXT:  udf
+; CHECK-NEXT:  trap
 define void @empty() align 64 {
   unreachable
 }
