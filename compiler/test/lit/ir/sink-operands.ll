@@ -1,8 +1,9 @@
 ; RUN: nj-llc %s -verify -print-after=sink-operands -o /dev/null 2>&1 | FileCheck %s
 ; RUN: nj-llc %s -filetype=asm -o - | FileCheck %s --check-prefix=ON
 ; RUN: nj-llc %s -filetype=asm -disable=sink-operands -o - | FileCheck %s --check-prefix=OFF
+; ON-NOT: moveq r{{[0-9]+}}, #1
 ; ON: tst{{.*}} r0, #16
-; OFF: and{{.*}}, #16
+; OFF: moveq r{{[0-9]+}}, #1
 target datalayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"
 target triple = "armv6-unknown-linux-gnueabi"
 
