@@ -79,37 +79,49 @@ private:
   void walk(const Block& block, Findings* findings) {
     const bool isSsa = function_.stage == Function::Stage::Ssa;
     // Before allocation, no physical register is live from one block to another.
-    UnitMask undefined = isSsa && block.id != 0 ? ~UnitMask{0} : undefined_.at(block);
+    const UnitMask entering = isSsa && block.id != 0 ? ~UnitMask{0} : undefined_.at(block);
     // While the flags stay as they are, instructions with one condition all run or all do not.
-    std::vector<UnitMask> under(function_.target.conditionNames.size(), undefined);
+    std::vector<UnitMask> under(function_.target.conditionNames.size(), entering);
     for (const Instruction* at = block.first; at != nullptr; at = at->next) {
       const UnitMask before = under[at->condition];
       if (findings != nullptr)
         verifyReads(*at, before & ~function_.reserved, *findings);
       if (at->has(property::Branch))
         undefined_.add(*function_.blocks[at->operand(0).id], before);
-      if (at->has(property::Terminator))
-        continue;
-      const Effects effects = effectsOf(function_, *at);
-      for (Condition condition = 0; condition < under.size(); ++condition) {
-        const bool runs = at->condition == always || at->condition == condition;
-        if (runs || condition != opposite(at->condition))
-          under[condition] |= effects.clobbered & ~effects.defined;
-        if (runs)
-          under[condition] &= ~effects.defined;
-      }
-      if (at->condition != always)
-        under[always] &= under[at->condition] | under[opposite(at->condition)];
-      for (UnitMask& units : under)
-        units = at->writesFlags() ? under[always] : units & under[always];
+      step(*at, under);
     }
-    undefined = under[always];
+    const UnitMask undefined = under[always];
     const Instruction* last = block.last;
     if (last != nullptr && last->has(property::IndirectBranch))
       for (const Successor& edge : block.successors)
         undefined_.add(*edge.block, undefined);
     else if (last == nullptr || !last->has(property::Terminator) || last->condition != always)
       undefined_.add(*followerOf(block), undefined);
+  }
+
+  void step(const Instruction& instruction, std::span<UnitMask> under) const {
+    const Condition own = instruction.condition;
+    if (instruction.has(property::Terminator)) {
+      if (own != always)
+        for (UnitMask& units : under)
+          units &= under[opposite(own)];
+      return;
+    }
+    const Effects effects = effectsOf(function_, instruction);
+    for (std::size_t condition = 0; condition < under.size(); ++condition) {
+      if (own == always || own == condition)
+        under[condition] = (under[condition] | effects.clobbered) & ~effects.defined;
+      else if (condition != opposite(own))
+        under[condition] |= effects.clobbered & ~effects.defined;
+    }
+    if (own != always)
+      under[always] &= under[own] | under[opposite(own)];
+    // If the condition of a conditional compare holds after it, it held before it too.
+    for (std::size_t condition = 0; condition < under.size(); ++condition)
+      if (instruction.writesFlags() && condition != own)
+        under[condition] = under[always];
+      else
+        under[condition] &= under[always];
   }
 
   const Block* followerOf(const Block& block) {

@@ -157,6 +157,8 @@ private:
   Register findFree(const Piece& piece) const {
     const Candidates& candidates = candidatesFor(piece);
     const UnitMask busy = occupancy_.busy(piece, candidates.units);
+    if ((candidates.units & ~busy) == 0)
+      return noRegister;
     if (const Register hint = bestFreeHint(busy); hint != noRegister)
       return hint;
     if (const Register last = lastRegister_[piece.value];
@@ -206,6 +208,9 @@ private:
     if (findHints(piece))
       hinted_.push_back(id);
     Register reg = findFree(piece);
+    // Without uses, a piece is worth only a register that nobody wants.
+    if (reg == noRegister && piece.cost == 0)
+      return;
     if (reg == noRegister && (piece.evictions < mostEvictions || piece.density == unsplittable))
       reg = evictFor(piece);
     if (reg != noRegister) {

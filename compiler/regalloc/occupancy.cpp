@@ -6,25 +6,42 @@
 namespace nj {
 
 Occupancy::Occupancy(const TargetDescription& target, LiveRanges& ranges)
-    : target_(target), ranges_(ranges), busy_(ranges.fixed) {}
+    : target_(target), ranges_(ranges), busy_(ranges.fixed) {
+  summaries_.reserve(ranges.blocks.size());
+  for (const BlockSpan& span : ranges.blocks) {
+    const UnitMask fixed = busy(span.start, span.end);
+    summaries_.push_back({fixed, fixed, span.end - span.start, false});
+  }
+}
 
-UnitMask Occupancy::busy(const Piece& piece, UnitMask wanted) const {
-  constexpr Point stride = 64;
+UnitMask Occupancy::busy(const Segment& segment) {
+  if (!isWholeBlock(segment))
+    return busy(segment.start, segment.end);
+  Summary& summary = summaries_[segment.block];
+  if (std::exchange(summary.stale, false))
+    summary.busy = busy(segment.start, segment.end);
+  return summary.busy;
+}
+
+UnitMask Occupancy::busy(const Piece& piece, UnitMask wanted) {
   UnitMask units = 0;
-  for (const Segment& segment : segmentsOf(piece))
-    for (Point point = segment.start; point < segment.end; point += stride) {
-      units |= busy(point, std::min(point + stride, segment.end));
-      if ((wanted & ~units) == 0)
-        return units;
-    }
+  for (const Segment& segment : segmentsOf(piece)) {
+    units |= busy(segment);
+    if ((wanted & ~units) == 0)
+      break;
+  }
   return units;
 }
 
 UnitMask Occupancy::fixed(const Piece& piece) const {
   UnitMask units = 0;
-  for (const Segment& segment : segmentsOf(piece))
-    for (Point point = segment.start; point < segment.end; ++point)
+  for (const Segment& segment : segmentsOf(piece)) {
+    const UnitMask inBlock = summaries_[segment.block].fixed;
+    if (isWholeBlock(segment))
+      units |= inBlock;
+    for (Point point = segment.start; point < segment.end && (inBlock & ~units) != 0; ++point)
       units |= ranges_.fixed[point];
+  }
   return units;
 }
 
@@ -38,6 +55,7 @@ void Occupancy::assign(PieceId id, Register reg) {
   const UnitMask units = target_.registers[reg].units;
   for (const Segment& segment : segmentsOf(pieces[id])) {
     setUses(segment, reg);
+    summaries_[segment.block].busy |= units;
     for (UnitMask& mask : std::span(busy_).subspan(segment.start, segment.end - segment.start))
       mask |= units;
   }
@@ -55,6 +73,7 @@ void Occupancy::release(PieceId id) {
   pieces[id].assigned = noRegister;
   for (const Segment& segment : segmentsOf(pieces[id])) {
     setUses(segment, noRegister);
+    summaries_[segment.block].stale = true;
     for (UnitMask& mask : std::span(busy_).subspan(segment.start, segment.end - segment.start))
       mask &= ~units;
   }

@@ -47,8 +47,9 @@ public:
       units |= *at;
     return units;
   }
+  UnitMask busy(const Segment& segment);
   /// May stop early once all of `wanted` is found busy.
-  UnitMask busy(const Piece& piece, UnitMask wanted) const;
+  UnitMask busy(const Piece& piece, UnitMask wanted);
   UnitMask fixed(const Piece& piece) const;
 
   void assign(PieceId id, Register reg);
@@ -60,11 +61,24 @@ public:
   std::vector<Piece> pieces;
 
 private:
+  /// What is busy or fixed anywhere in a block. Most segments of long pieces cover whole blocks.
+  struct Summary {
+    UnitMask busy;
+    UnitMask fixed;
+    Point length;
+    /// Something was released since `busy` was gathered.
+    bool stale;
+  };
+
+  bool isWholeBlock(const Segment& segment) const {
+    return segment.end - segment.start == summaries_[segment.block].length;
+  }
   void setUses(const Segment& segment, Register reg);
 
   const TargetDescription& target_;
   LiveRanges& ranges_;
   std::vector<UnitMask> busy_;
+  std::vector<Summary> summaries_;
   /// By unit and point; meaningful only where the unit is busy and not fixed.
   std::array<std::unique_ptr<PieceId[]>, 64> owners_;
   /// By piece: the last search that listed it.

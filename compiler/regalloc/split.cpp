@@ -6,6 +6,8 @@ namespace {
 /// Holding a register through a block without using it costs this share of a reload there, so that
 /// ties go to memory and leave the register to others.
 constexpr double rent = 0.002;
+/// Pricing a region takes longer than all else, so only the most promising registers get it.
+constexpr std::size_t mostProspects = 3;
 /// The groups of byRegion(); roundLoops() uses the loops' numbers and `outside`.
 constexpr std::uint32_t inside = 0;
 constexpr std::uint32_t outside = FlowGraph::none;
@@ -16,6 +18,8 @@ void Splitter::addPart(std::uint32_t group, const Segment& whole, Point start, P
   if (start >= end)
     return;
   const auto firstFrom = [&](Point point) -> std::uint32_t {
+    if (point == whole.end || !whole.hasUses())
+      return whole.endUse;
     const std::span<const Use> uses = ranges_.usesIn(whole);
     return whole.firstUse + (std::ranges::lower_bound(uses, point, {}, &Use::start) - uses.begin());
   };
@@ -55,12 +59,13 @@ bool Splitter::roundLoops(const Piece& piece) {
   const std::span<const Segment> segments = occupancy_.segmentsOf(piece);
   std::vector<FlowGraph::Id> used;
   for (const Segment& segment : segments)
-    if (const auto loop = loopBelow(piece.loop, segment.block);
-        segment.hasUses() && loop != FlowGraph::none)
-      used.push_back(loop);
+    if (segment.hasUses())
+      used.push_back(loopBelow(piece.loop, segment.block));
+  std::erase(used, FlowGraph::none);
   if (used.empty())
     return false;
   std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
   const auto groupOf = [&](const Segment& segment) {
     const FlowGraph::Id loop = loopBelow(piece.loop, segment.block);
     return std::ranges::binary_search(used, loop) ? loop : outside;
@@ -69,14 +74,16 @@ bool Splitter::roundLoops(const Piece& piece) {
   // A junction that leads into a loop's block is the loop's, so the moves stand outside it.
   choice_.clear();
   std::vector<std::uint32_t> junctionGroups(2 * segments.size(), outside);
+  std::vector<std::uint32_t> bodyGroups;
+  bodyGroups.reserve(segments.size());
   for (const Segment& segment : segments)
-    if (const std::uint32_t group = groupOf(segment); group != outside && ranges_.isLiveIn(segment))
-      junctionGroups[choice_.node(ranges_.blocks[segment.block].entryJunction)] = group;
-  for (const Segment& segment : segments) {
+    if (bodyGroups.emplace_back(groupOf(segment)) != outside && ranges_.isLiveIn(segment))
+      junctionGroups[choice_.node(ranges_.blocks[segment.block].entryJunction)] = bodyGroups.back();
+  for (std::size_t index = 0; const Segment& segment : segments) {
     const BlockSpan& span = ranges_.blocks[segment.block];
     const Point from = ranges_.isLiveIn(segment) ? span.body() : segment.start;
     const Point to = ranges_.isLiveOut(segment) ? span.terminators() : segment.end;
-    std::uint32_t body = groupOf(segment);
+    std::uint32_t body = bodyGroups[index++];
     const auto atBorder = [&](bool live, std::uint32_t junction) {
       return live ? junctionGroups[choice_.node(junction)] : outside;
     };
@@ -87,6 +94,10 @@ bool Splitter::roundLoops(const Piece& piece) {
       body = entry;
     else if (body == outside && !ranges_.isLiveIn(segment))
       body = exit;
+    if ((entry == body || from == segment.start) && (exit == body || to == segment.end)) {
+      parts_.push_back({body, segment});
+      continue;
+    }
     addPart(entry, segment, segment.start, from);
     addPart(body, segment, from, to);
     addPart(exit, segment, to, segment.end);
@@ -115,7 +126,7 @@ Splitter::Passage Splitter::describe(const Value& value, const Segment& segment)
     passage.atExit = occupancy_.busy(span.terminators(), span.end);
   }
   if (!passage.hasUses) {
-    passage.before = passage.after = occupancy_.busy(segment.start, segment.end);
+    passage.before = passage.after = occupancy_.busy(segment);
     return passage;
   }
   const std::span<const Use> uses = ranges_.usesIn(segment);
@@ -192,7 +203,11 @@ void Splitter::cutRegion(const Segment& segment, const Passage& passage, UnitMas
   if ((heldIn || heldOut) && (heldIn || passage.entry == noIndex) &&
       (heldOut || passage.exit == noIndex) &&
       ((passage.before | passage.between | passage.after) & units) == 0) {
-    addPart(inside, segment, segment.start, segment.end);
+    parts_.push_back({inside, segment});
+    return;
+  }
+  if (!heldIn && !heldOut) {
+    parts_.push_back({outside, segment});
     return;
   }
   // The register is held up to `left` and from `right` on, as far as it reaches uses.
@@ -217,33 +232,53 @@ void Splitter::cutRegion(const Segment& segment, const Passage& passage, UnitMas
   addPart(inside, segment, right, segment.end);
 }
 
+std::vector<Splitter::Prospect>
+Splitter::findProspects(std::span<const Register> candidates) const {
+  std::vector<Prospect> prospects;
+  prospects.reserve(candidates.size());
+  for (const Register reg : candidates)
+    prospects.push_back({reg, target_.registers[reg].units});
+  for (const Passage& passage : passages_) {
+    const float atEntry = passage.entry != noIndex && passage.readsFirst ? passage.reloadCost : 0;
+    const float atExit = passage.exit != noIndex && passage.writes ? passage.storeCost : 0;
+    for (Prospect& prospect : prospects) {
+      prospect.mostSaved += ((prospect.units & passage.before) == 0 ? atEntry : 0) +
+                            ((prospect.units & passage.after) == 0 ? atExit : 0);
+      prospect.obstacles +=
+          (prospect.units & (passage.before | passage.after)) != 0 ? passage.reloadCost : 0;
+    }
+  }
+  const auto end = prospects.begin() + std::min(prospects.size(), mostProspects);
+  std::ranges::partial_sort(prospects, end, {}, [](const Prospect& prospect) {
+    return std::tuple(-prospect.mostSaved, prospect.obstacles, prospect.reg);
+  });
+  prospects.erase(end, prospects.end());
+  return prospects;
+}
+
 Register Splitter::byRegion(const Piece& piece, std::span<const Register> candidates) {
   const std::span<const Segment> segments = occupancy_.segmentsOf(piece);
   choice_.clear();
   passages_.clear();
-  // A register can only save something next to a use.
-  UnitMask useless = ~UnitMask{0};
-  for (const Segment& segment : segments) {
-    const Passage& passage = passages_.emplace_back(describe(ranges_.values[piece.value], segment));
-    if (passage.hasUses && passage.entry != noIndex)
-      useless &= passage.before;
-    if (passage.writes && passage.exit != noIndex)
-      useless &= passage.after;
-  }
+  for (const Segment& segment : segments)
+    passages_.push_back(describe(ranges_.values[piece.value], segment));
 
   Register best = noRegister;
+  Register priced = noRegister;
   double bestCost = -1e-4;
-  for (const Register reg : candidates) {
-    if ((target_.registers[reg].units & useless) != 0)
-      continue;
-    if (const double cost = priceRegion(target_.registers[reg].units); cost < bestCost * 1.001) {
-      best = reg;
+  for (const Prospect& prospect : findProspects(candidates)) {
+    if (-prospect.mostSaved >= bestCost * 1.001)
+      break;
+    priced = prospect.reg;
+    if (const double cost = priceRegion(target_.registers[priced].units); cost < bestCost * 1.001) {
+      best = priced;
       bestCost = cost;
     }
   }
   if (best == noRegister)
     return noRegister;
-  priceRegion(target_.registers[best].units);
+  if (priced != best)
+    priceRegion(target_.registers[best].units);
   for (std::size_t index = 0; index < segments.size(); ++index)
     cutRegion(segments[index], passages_[index], target_.registers[best].units);
   makePieces(piece, [](Piece& made, std::uint32_t) { ++made.generation; });

@@ -43,12 +43,22 @@ private:
     bool readsFirst = false;
     bool writes = false;
   };
+  struct Prospect {
+    Register reg;
+    UnitMask units;
+    /// If the register could be had for nothing wherever it is free next to a use.
+    float mostSaved = 0;
+    /// The cost of the blocks in which it is busy.
+    float obstacles = 0;
+  };
   struct Part {
     std::uint32_t group;
     Segment segment;
   };
 
   Passage describe(const Value& value, const Segment& segment);
+  /// The best first.
+  std::vector<Prospect> findProspects(std::span<const Register> candidates) const;
   double priceRegion(UnitMask units);
   void cutRegion(const Segment& segment, const Passage& passage, UnitMask units);
   FlowGraph::Id loopBelow(FlowGraph::Id outer, std::uint32_t block) const;
