@@ -2,6 +2,7 @@
 
 #include "compiler/mc/emitter.h"
 #include "compiler/support/error.h"
+#include "compiler/tools/system.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/AsmParser/Parser.h>
@@ -129,6 +130,8 @@ passes (* optional):
 
 std::string compileIr(const std::string& ir, const std::string& name,
                       const BackEndOptions& options) {
+  // A module takes some twenty times the room of its bitcode, and is walked at random.
+  preferHugePages(32 * ir.size());
   PassRunner passes(options.passes);
   std::string file;
   try {

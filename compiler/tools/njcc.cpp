@@ -6,6 +6,7 @@
 #include "compiler/tools/system.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
 
 namespace nj {
@@ -45,7 +46,7 @@ Words clang(const CommandLine& line) {
   return command;
 }
 
-void refuseWhatNeedsLlvm(const CommandLine& line) {
+void checkSupport(const CommandLine& line) {
   const auto refuse = [](std::string_view option, std::string_view reason) {
     if (!option.empty() && !option.starts_with("-fno-") && !option.starts_with("-no"))
       throw std::runtime_error(std::string(option) + " is not supported: " + std::string(reason));
@@ -59,6 +60,16 @@ void refuseWhatNeedsLlvm(const CommandLine& line) {
              {"-fpic", "-fPIC", "-fpie", "-fPIE", "-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE"}),
          fixed);
   refuse(line.last({"-fropi", "-frwpi"}), fixed);
+  refuse(line.last({"-pg", "-fsplit-stack", "-fpatchable-function-entry=*", "-fxray-instrument",
+                    "-ffixed-r*", "-mexecute-only"}),
+         "the code generator does not implement it");
+  if (const auto abi = line.last({"-mfloat-abi=*", "-msoft-float", "-mhard-float"});
+      abi != "-mfloat-abi=softfp")
+    refuse(abi, "njcc computes with VFP and passes floats in core registers (-mfloat-abi=softfp)");
+  // Distributions pass it to every build, so refusing it would make njcc no drop-in.
+  if (const auto guard = line.last({"-fstack-protector*", "-fno-stack-protector"});
+      guard.starts_with("-fstack") && !line.has({"-w"}))
+    std::fprintf(stderr, "njcc: warning: %s has no effect\n", std::string(guard).c_str());
   for (const Argument& argument : line.arguments)
     if (argument.kind == Kind::Assembly)
       throw std::runtime_error(argument.words[0] + ": njcc has no assembler; assemble the file " +
@@ -102,7 +113,7 @@ bool compile(const CommandLine& line, const Argument& input, const std::string& 
       if (argument.kind == Kind::Option && !argument.words[0].starts_with("-save-temps"))
         add(command, argument.words);
     add(command, dependencyOptions(line, input));
-    add(command, {"-g0", "-c", "-emit-llvm", "-o", "-"});
+    add(command, {"-g0", "-c", "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-"});
     add(command, {"-x", input.language.empty() ? "none" : input.language, path});
     if (runCommand(command, &ir) != 0)
       return false;
@@ -169,7 +180,7 @@ int run(std::span<char*> words) {
     add(command, {"-fuse-ld=lld", "-no-pie"});
     return runCommand(command);
   }
-  refuseWhatNeedsLlvm(line);
+  checkSupport(line);
   return line.goal == Goal::Executable ? compileAndLink(line) : compileEach(line);
 }
 

@@ -3,9 +3,12 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <limits>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -64,6 +67,21 @@ void removeIfRegular(const std::string& path) {
   if (struct stat status{};
       path != "-" && lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
     unlink(path.c_str());
+}
+
+void preferHugePages(std::size_t bytes) {
+  constexpr std::size_t hugePage = 2 << 20;
+  constexpr int largestInHeap = 32 << 20;
+  constexpr int most = 1 << 30;
+  if (bytes < 2 * hugePage || mallopt(M_MMAP_THRESHOLD, largestInHeap) == 0)
+    return;
+  // The next time that the heap grows, it does so in one step, and it never shrinks.
+  mallopt(M_TOP_PAD, static_cast<int>(std::min<std::size_t>(bytes, most)));
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+  auto* start = static_cast<char*>(sbrk(0));
+  void* volatile growth = std::malloc(hugePage);
+  std::free(growth);
+  madvise(start, static_cast<char*>(sbrk(0)) - start, MADV_HUGEPAGE);
 }
 
 int runCommand(const std::vector<std::string>& command, std::string* output) {

@@ -13,6 +13,10 @@ void writeFile(const std::string& path, std::string_view bytes);
 /// Does nothing to devices such as /dev/null.
 void removeIfRegular(const std::string& path);
 
+/// Has the kernel back the next `bytes` of the heap with huge pages, where it can. Memory is still
+/// taken only when it is touched.
+void preferHugePages(std::size_t bytes);
+
 /// Returns the exit status. With `output`, collects the child's standard output there.
 int runCommand(const std::vector<std::string>& command, std::string* output = nullptr);
 

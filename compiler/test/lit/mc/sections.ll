@@ -36,7 +36,7 @@ declare void @hook()
   { i32, ptr, ptr } { i32 65535, ptr @hook, ptr null }]
 
 ; CHECK: .note.GNU-stack PROGBITS
-; CHECK: COMDAT group section {{.*}} [shared] contains 2 sections
 ; CHECK: Value: arm1176jzf-s
 ; CHECK: Description: ARM v6KZ
 ; CHECK: Description: VFPv2
+; CHECK: COMDAT group section {{.*}} [shared] contains 2 sections
