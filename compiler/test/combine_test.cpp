@@ -124,14 +124,13 @@ protected:
     return true;
   }
 
-  /// Returns whether the combiner changed anything.
-  bool check(const std::string& rule, unsigned bits, const Constants& constants) {
+  /// Returns whether the combiner changed anything, if the caller wants to know.
+  bool check(const std::string& rule, unsigned bits, const Constants& constants,
+             bool wantsToKnow = true) {
     const Value before = build(plain_, rule, bits, constants);
     const Value after = build(combined_, rule, bits, constants);
     EXPECT_TRUE(agreeEverywhere(before, after, bits, rule.find('y') != std::string::npos)) << rule;
-    return before->op != after->op || before->id != after->id ||
-           before->payload != after->payload ||
-           (before->operandCount > 0 && before[0]->id != after[0]->id);
+    return wantsToKnow && show(plain_, before) != show(combined_, after);
   }
 
   Constants randomConstants(unsigned bits) {
@@ -165,7 +164,7 @@ TEST_F(Combiner, EveryRuleFiresAndHoldsForAllConstantsAtSmallWidths) {
       Constants constants{};
       for (std::uint64_t i = 0, rest = index; i < limits.size(); rest /= limits.at(i++))
         (i < 4 ? constants.any.at(i) : constants.amounts.at(i - 4)) = rest % limits.at(i);
-      fired = check(rule, bits, constants) || fired;
+      fired = check(rule, bits, constants, !fired) || fired;
     }
     ASSERT_TRUE(fired) << rule;
   }
@@ -176,7 +175,7 @@ TEST_F(Combiner, EveryRuleHoldsAtFullWidth) {
     for (const std::string rule : rules)
       for (int i = 0;
            i < (rule.find_first_of("/%") == std::string::npos ? 20 : 200) && !HasFailure(); ++i)
-        check(rule, bits, randomConstants(bits));
+        check(rule, bits, randomConstants(bits), false);
   for (const std::string rule : byteRules)
     EXPECT_TRUE(check(rule, 32, {})) << rule;
   EXPECT_TRUE(build(combined_, byteRules[3], 32, {}).is(Op::ByteSwap));

@@ -52,6 +52,11 @@ private:
         out[0] = (*this)[node.operand(*condition != 0 ? 1 : 2)];
       return;
     }
+    // What is not defined is still some value, which these ignore.
+    for (const Value operand : node.operands())
+      if ((node.op == Op::And && (*this)[operand] == 0) ||
+          (node.op == Op::Or && (*this)[operand] == lowBits(bits)))
+        out[0] = (*this)[operand];
     in_.clear();
     for (const Value operand : node.operands()) {
       if (!(*this)[operand])
