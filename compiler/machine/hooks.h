@@ -47,6 +47,8 @@ public:
 
   /// Joins neighbouring loads, or stores, into single instructions, after frame lowering.
   virtual void mergeAccesses(Function& function) const = 0;
+  /// Lets moves between registers stand in for compares, after frame lowering.
+  virtual void foldComparedMoves(Function& function) const = 0;
 };
 
 } // namespace nj

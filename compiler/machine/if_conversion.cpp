@@ -10,6 +10,7 @@ constexpr unsigned longestArm = 5;
 constexpr float coldFrequency = 1.0F / 64;
 /// What a branch is worth beyond its own instruction.
 constexpr float branchPenalty = 0.05F;
+constexpr float rareReturn = 0.2F;
 
 /// One way out of a two-way branch.
 struct Arm {
@@ -117,7 +118,8 @@ private:
     if (!arm.size || arm.endsInCompare)
       return false;
     if (endsInReturn(*arm.block) && arm.block->last->has(property::Predicable)) {
-      if ((*arm.size != 0 && !isOwned(arm)) ||
+      // A rare return is left to the layout, which may want the branch to close a loop.
+      if (arm.probability < rareReturn || (*arm.size != 0 && !isOwned(arm)) ||
           !pays(*arm.size + 1, 1 + arm.probability * (*arm.size + 1)))
         return false;
       Instruction* exit = function_.clone(*arm.block->last);

@@ -61,6 +61,7 @@ void finishFunction(Function& function, const MachineHooks& hooks, PassRunner& p
   });
 
   passes.optional("merge-accesses", [&] { hooks.mergeAccesses(function); });
+  passes.optional("compared-moves", [&] { hooks.foldComparedMoves(function); });
   passes.optional("if-conversion", [&] { convertToConditional(function); });
   passes.optional("tail-merging", [&] {
     if (mergeTails(function))

@@ -1,3 +1,4 @@
+#include "compiler/target/arm/compared_moves.h"
 #include "compiler/target/arm/frame.h"
 #include "compiler/target/arm/merge_accesses.h"
 #include "compiler/target/arm/target.h"
@@ -121,6 +122,7 @@ public:
   }
 
   void mergeAccesses(Function& function) const override { arm::mergeAccesses(function); }
+  void foldComparedMoves(Function& function) const override { arm::foldComparedMoves(function); }
 };
 
 } // namespace
