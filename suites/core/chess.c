@@ -409,10 +409,18 @@ static int evaluate_pawn(int side, int square, Bitboard friends, Bitboard enemie
   return score;
 }
 
+// In king moves. Both differences are taken before either sign is tested.
+static int king_distance(int from, int to) {
+  int files = (from & 7) - (to & 7);
+  int ranks = (from >> 3) - (to >> 3);
+  return abs(files) > abs(ranks) ? abs(files) : abs(ranks);
+}
+
 static int evaluate_side(const Position* position, int side) {
   Bitboard own = position->colours[side];
   Bitboard own_pawns = position->pieces[PAWN] & own;
-  Bitboard king_zone = king_attacks[king_square(position, side ^ 1)];
+  int enemy_king = king_square(position, side ^ 1);
+  Bitboard king_zone = king_attacks[enemy_king];
   int score = 8 * count_bits(king_attacks[king_square(position, side)] & own_pawns);
   for (Bitboard pawns = own_pawns; pawns != 0;) {
     score += piece_values[PAWN] +
@@ -420,7 +428,9 @@ static int evaluate_side(const Position* position, int side) {
   }
   for (int piece = KNIGHT; piece < KING; piece++) {
     for (Bitboard rest = position->pieces[piece] & own; rest != 0;) {
-      Bitboard attacks = piece_attacks(piece, pop_square(&rest), occupancy(position));
+      int square = pop_square(&rest);
+      Bitboard attacks = piece_attacks(piece, square, occupancy(position));
+      score -= 2 * king_distance(square, enemy_king);
       score += piece_values[piece] + ((KING - piece) * count_bits(attacks & ~own));
       score += (attacks & king_zone) != 0 ? 9 : 0;
     }
