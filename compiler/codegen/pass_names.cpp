@@ -9,6 +9,7 @@ const std::vector<PassName>& allPasses() {
       {"switches", false, "switches as trees of comparisons"},
       {"jump-tables", true, "part of switches: dense cases as tables"},
       {"bit-tests", true, "part of switches: few targets as tests of a mask"},
+      {"inline-roots", true, "square roots as an instruction, with a call only for errno"},
       {"split-branches", true, "a branch on two comparisons as two branches"},
       {"duplicate-returns", true, "a return after each call that can then be a tail call"},
       {"lsr", true, "loop strength reduction"},

@@ -306,8 +306,6 @@ Scalars Builder::call(const llvm::CallInst& call) {
     return intrinsic(call);
   if (call.hasOperandBundles())
     throw Unsupported("a call with an operand bundle");
-  if (const Value inlined = inlineLibraryCall(call))
-    return {inlined};
   code_.frame.callsReturnsTwice = code_.frame.callsReturnsTwice || call.canReturnTwice();
 
   llvm::SmallVector<Argument, 8> arguments;

@@ -92,17 +92,6 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
   }
 }
 
-/// The square root as an instruction, where the caller has said that errno does not matter.
-Value Builder::inlineLibraryCall(const llvm::CallInst& call) {
-  const llvm::Function* callee = call.getCalledFunction();
-  if (!call.getType()->isFloatingPointTy() || callee == nullptr || !callee->isDeclaration() ||
-      call.arg_size() != 1 || call.getArgOperand(0)->getType() != call.getType() ||
-      call.isNoBuiltin() || !call.onlyReadsMemory() ||
-      callee->getName() != (call.getType()->isFloatTy() ? "sqrtf" : "sqrt"))
-    return {};
-  return dag_.unary(Op::FSqrt, scalarType(call.getType()), scalar(call.getArgOperand(0)));
-}
-
 /// Assembly without text computes nothing: each output is the input that shares its place, if any
 /// does.
 Scalars Builder::inlineAssembly(const llvm::CallInst& call) {

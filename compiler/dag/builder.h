@@ -138,7 +138,6 @@ private:
 
   // build_intrinsic.cpp
   Scalars intrinsic(const llvm::CallInst& call);
-  Value inlineLibraryCall(const llvm::CallInst& call);
   Scalars inlineAssembly(const llvm::CallInst& call);
 
   // build_arithmetic_intrinsic.cpp. Those that give a Value give none for an intrinsic they do not

@@ -19,6 +19,7 @@ struct SwitchOptions {
 void lowerSwitches(llvm::ArrayRef<llvm::SwitchInst*> switches, const IrTraits& traits,
                    SwitchOptions options);
 
+void inlineRoots(llvm::Function& function);
 void splitBranches(llvm::Function& function);
 void duplicateReturns(llvm::Function& function);
 

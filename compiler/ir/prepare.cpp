@@ -72,6 +72,7 @@ PreparedFunction prepareFunction(Function& function, const IrTraits& traits, Pas
   const SwitchOptions options{.jumpTables = !switches.empty() && passes.allows("jump-tables"),
                               .bitTests = !switches.empty() && passes.allows("bit-tests")};
   passes.required("switches", [&] { lowerSwitches(switches, traits, options); });
+  passes.optional("inline-roots", [&] { inlineRoots(function); });
   passes.optional("split-branches", [&] { splitBranches(function); });
   passes.optional("duplicate-returns", [&] { duplicateReturns(function); });
 
