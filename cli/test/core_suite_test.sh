@@ -17,6 +17,8 @@ END
 
 test_clang_on_armv6() { check clang-19 armv6 '"-O2", "-Wall", "-Wextra", "-Werror"'; }
 
+test_njcc_on_armv6() { check njcc armv6 '"-O2", "-mllvm", "-verify"'; }
+
 test_gcc_natively_under_ubsan() {
   check gcc native '"-O1", "-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"'
 }

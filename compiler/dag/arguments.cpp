@@ -7,7 +7,7 @@
 namespace nj::dag {
 
 void ArgumentPlaces::alignRegisters(unsigned alignment) {
-  if (convention_.alignsRegisterPairs && alignment > target_.wordBytes)
+  if (alignment > target_.wordBytes)
     usedIntegers_ = std::min(usedIntegers_ + usedIntegers_ % 2, integers_.size());
 }
 
@@ -30,7 +30,8 @@ ArgumentPlaces::Place ArgumentPlaces::next(Type type, unsigned alignment) {
       }
     }
   } else {
-    alignRegisters(alignment);
+    if (convention_.alignsRegisterPairs)
+      alignRegisters(alignment);
     if (usedIntegers_ < integers_.size())
       return {integers_[usedIntegers_++]};
   }
@@ -43,6 +44,7 @@ ArgumentPlaces::Spread ArgumentPlaces::nextAggregate(std::uint64_t bytes, unsign
     return {{}, stackBytes_};
   std::span<const Register> registers;
   if (convention_.splitsAggregates) {
+    // In any convention, since the callee stores these registers to get the aggregate's address.
     alignRegisters(alignment);
     // Its two parts must be able to meet in the callee's frame.
     if (words > freeIntegers().size() && stackBytes_ != 0)
