@@ -53,11 +53,11 @@ SymbolId SymbolTable::external(std::string_view name) {
 }
 
 SymbolId SymbolTable::block(const llvm::BasicBlock& block) {
-  if (const auto known = byValue_.find(&block); known != byValue_.end())
+  if (const auto known = byBlock_.find(&block); known != byBlock_.end())
     return known->second;
   const SymbolId id = object_.addTemporary(".Laddress" + std::to_string(blocks_.size()));
   blocks_.push_back({id, global(*block.getParent()), 0});
-  return byValue_[&block] = id;
+  return byBlock_[&block] = id;
 }
 
 SymbolId SymbolTable::signature(const llvm::Comdat& comdat) {

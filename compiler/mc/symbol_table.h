@@ -13,7 +13,6 @@ class BasicBlock;
 class Comdat;
 class GlobalValue;
 class Module;
-class Value;
 } // namespace llvm
 
 namespace nj {
@@ -38,7 +37,8 @@ private:
 
   const llvm::Module& module_;
   Object& object_;
-  llvm::DenseMap<const llvm::Value*, SymbolId> byValue_;
+  llvm::DenseMap<const llvm::GlobalValue*, SymbolId> byValue_;
+  llvm::DenseMap<const llvm::BasicBlock*, SymbolId> byBlock_;
   /// Different values can mean one symbol, through an assembler name or a run-time call.
   llvm::StringMap<SymbolId> byName_;
   /// Each block's label, with its function.

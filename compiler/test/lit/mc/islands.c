@@ -30,7 +30,7 @@ volatile double real;
 
 int main(void) {
   TIMES256(STEP, 0) TIMES256(STEP, 1) for (volatile int i = 0; i < 2048; ++i) switch (i) {
-    TIMES256(CASE, 0) TIMES256(CASE, 1)
+    TIMES256(CASE, 0) TIMES256(CASE, 1) default : break;
   }
   return whole != 0 || real != 0;
 }

@@ -2,6 +2,10 @@
 
 #include <stdio.h>
 
+#ifndef NUMBER
+#define NUMBER 0
+#endif
+
 int main(void) {
   printf("%d\n", twice(NUMBER));
 }
