@@ -29,8 +29,15 @@ volatile double real;
     break;
 
 int main(void) {
-  TIMES256(STEP, 0) TIMES256(STEP, 1) for (volatile int i = 0; i < 2048; ++i) switch (i) {
-    TIMES256(CASE, 0) TIMES256(CASE, 1) default : break;
+  TIMES256(STEP, 0);
+  TIMES256(STEP, 1);
+  for (volatile int i = 0; i < 2048; ++i) {
+    switch (i) {
+      TIMES256(CASE, 0);
+      TIMES256(CASE, 1);
+    default:
+      break;
+    }
   }
   return whole != 0 || real != 0;
 }
