@@ -96,7 +96,8 @@ int main(void) {
   const Vector lanes = vector(1, (Vector){1, 2, 3, 4}, (Vector){5, 6, 7, 8});
   printf("%d %d\n", lanes[0], lanes[3]);
   // CHECK-NEXT: 4 6
-  const _Complex float point = complexSum(__builtin_complex(1.0F, 2.0F), __builtin_complex(3.0, 4.0));
+  const _Complex float point =
+      complexSum(__builtin_complex(1.0F, 2.0F), __builtin_complex(3.0, 4.0));
   printf("%g %g\n", __real__ point, __imag__ point);
   return 0;
 }
