@@ -95,7 +95,7 @@ public:
   void write(const llvm::Constant& constant, std::uint64_t at) {
     if (isZero(constant))
       return;
-    if (section_.type == SHT_NOBITS)
+    if (section_.type == SHT_NOBITS && !isa<llvm::ConstantStruct, llvm::ConstantArray>(constant))
       throw Unsupported("a value other than zero in the section " + section_.name);
     llvm::Type* type = constant.getType();
     if (const auto* data = dyn_cast<llvm::ConstantDataSequential>(&constant)) {
