@@ -98,14 +98,14 @@ private:
     header_ = function_.blocks[members.front()];
     preheader_ = function_.blocks[graph_.immediateDominator(header_->id)];
     float entries = preheader_->frequency;
-    const auto edge = std::ranges::find(preheader_->successors, header_, &Successor::block);
-    needsSplit_ = edge != preheader_->successors.end() && preheader_->successors.size() > 1 &&
+    needsSplit_ = std::ranges::count(header_->predecessors, preheader_) != 0 &&
+                  preheader_->successors.size() > 1 && !isCrowded(*preheader_) &&
                   function_.canSplitEdge(preheader_) &&
                   std::ranges::count_if(header_->predecessors, [&](const Block* from) {
                     return !contains(from->id);
                   }) == 1;
     if (needsSplit_)
-      entries *= edge->probability;
+      entries *= edgeProbability(*preheader_, header_);
     measureRoom(members);
 
     std::vector<Block*> hot;
