@@ -36,7 +36,7 @@ const std::vector<PassName>& allPasses() {
       {"shrink-wrap", true, "early exits without a frame"},
       {"frame", false, "prologue, epilogue and stack offsets"},
       {"merge-accesses", true, "load and store multiple"},
-      {"compared-moves", true, "a move and a compare with zero as one instruction"},
+      {"compared-moves", true, "a move and a compare of the same value as one instruction"},
       {"if-conversion", true, "short branches as conditional execution"},
       {"tail-merging", true, "equal ends of blocks as one"},
       {"placement", true, "block order by probabilities"},

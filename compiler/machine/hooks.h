@@ -47,7 +47,7 @@ public:
 
   /// Joins neighbouring loads, or stores, into single instructions, after frame lowering.
   virtual void mergeAccesses(Function& function) const = 0;
-  /// Lets moves between registers stand in for compares, after frame lowering.
+  /// Saves a move or a compare where one of each concerns the same value, after frame lowering.
   virtual void foldComparedMoves(Function& function) const = 0;
 };
 

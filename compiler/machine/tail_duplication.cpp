@@ -6,29 +6,37 @@
 namespace nj {
 namespace {
 
+constexpr float warmFrequency = 0.1F;
+constexpr float hotFrequency = 2;
 constexpr unsigned longestDispatch = 12;
 /// Every copy of a computed goto has all its edges.
 constexpr std::size_t mostDispatchEdges = 100000;
 
 /// How many instructions the jump at the end of `block` is worth.
 unsigned allowance(const Function& function, const Block& block) {
-  if (function.optimiseForSize || block.frequency < 0.1F)
+  if (function.optimiseForSize || block.frequency < warmFrequency)
     return 1;
-  return block.frequency < 2 ? 3 : 6;
+  return block.frequency < hotFrequency ? 3 : 6;
+}
+
+bool isDispatch(const Function& function, const Block& block, unsigned limit) {
+  return !function.canSplitEdge(&block) && sizeUpTo(block, limit) <= limit &&
+         block.predecessors.size() * block.successors.size() <= mostDispatchEdges;
 }
 
 bool isWorthCopying(const Function& function, const Block& block, const Block& tail,
                     const Block* afterTail) {
-  const Instruction& last = *tail.last;
-  if (last.has(property::IndirectBranch))
-    return !function.canSplitEdge(&tail) && sizeUpTo(tail, longestDispatch) <= longestDispatch &&
-           tail.predecessors.size() * tail.successors.size() <= mostDispatchEdges;
-  // The copy would only trade one jump for another.
-  if (afterTail != nullptr && tail.successors.size() == 1 &&
-      jumpTarget(function, tail) == afterTail)
+  const unsigned size = sizeUpTo(tail, longestDispatch);
+  if (size > longestDispatch)
     return false;
-  const unsigned limit = allowance(function, block);
-  return sizeUpTo(tail, limit) <= limit;
+  if (tail.last->has(property::IndirectBranch))
+    return isDispatch(function, tail, longestDispatch);
+  const Block* onwards = jumpTarget(function, tail);
+  if (onwards != nullptr && block.frequency >= warmFrequency &&
+      isDispatch(function, *onwards, longestDispatch - size))
+    return true;
+  // The copy would only trade one jump for another.
+  return (onwards == nullptr || onwards != afterTail) && size <= allowance(function, block);
 }
 
 } // namespace

@@ -45,9 +45,13 @@ UnitMask UnitLiveness::before(const Instruction& instruction, UnitMask live) con
 
 UnitLiveness::Transfer UnitLiveness::transferOf(const Instruction& instruction) const {
   auto [reads, writes] = unitEffects(function_.target, instruction);
-  if (instruction.has(property::Return) && function_.stage >= Function::Stage::Framed)
+  const bool isFramed = function_.stage >= Function::Stage::Framed;
+  if (isFramed && instruction.has(property::Return))
     reads |= function_.target.calleeSaved;
-  return {reads, instruction.condition == always ? writes : 0};
+  // A prologue may call a register undefined in order to push it, whatever it holds.
+  const bool mayKeep =
+      instruction.condition != always || (isFramed && instruction.opcode == generic::Undefined);
+  return {reads, mayKeep ? 0 : writes};
 }
 
 } // namespace nj

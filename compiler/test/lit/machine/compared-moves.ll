@@ -22,3 +22,21 @@ exit:
   call void @log()
   ret i32 %handle
 }
+
+; Where the status is 0, it need not be set to 0.
+; CHECK-LABEL: known:
+; CHECK-NOT: mov r0, #0
+; OFF-LABEL: known:
+; OFF: mov r0, #0
+define i32 @known() {
+  %status = call i32 @open()
+  %fine = icmp eq i32 %status, 0
+  br i1 %fine, label %exit, label %again
+again:
+  call void @log()
+  %second = call i32 @open()
+  br label %exit
+exit:
+  %result = phi i32 [ 0, %0 ], [ %second, %again ]
+  ret i32 %result
+}

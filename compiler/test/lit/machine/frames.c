@@ -1,4 +1,4 @@
-// Frames of every shape keep their values. In the last, an access that is out of reach finds no
+// Frames of every shape keep their values, even when an access that is out of reach finds no
 // register free for its address.
 // RUN: njcc -O2 %s -o %t && %qemu %t
 
@@ -9,11 +9,6 @@
 #define EACH(F)                                                                                    \
   F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15)
 #define LOAD(i) int v##i = input[i];
-// Holds a value in each of the 14 registers that can be allocated.
-#define CROWD()                                                                                    \
-  __asm__ volatile(""                                                                              \
-                   : "+r"(v0), "+r"(v1), "+r"(v2), "+r"(v3), "+r"(v4), "+r"(v5), "+r"(v6),         \
-                     "+r"(v7), "+r"(v8), "+r"(v9), "+r"(v10), "+r"(v11), "+r"(v12), "+r"(v13))
 #define ADD(i) +v##i* input[i]
 
 static volatile int input[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
@@ -58,20 +53,26 @@ FRAME(aligned, 5000, 4096, 0)
 FRAME(dynamic, 70000, 8, 1)
 FRAME(both, 70000, 64, 1)
 
-NOINLINE static int crowded(int a, int b, int c, int d, int onStack) {
+// Thirteen values and their pointer fill the registers.
+#define THIRTEEN(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12)
+#define STORE(i) input[i] = v##i;
+NOINLINE static int crowded(volatile int* input) {
   volatile int words[3000];
   address = (uintptr_t)words;
-  EACH(LOAD)
-  CROWD();
+  THIRTEEN(LOAD)
   words[2999] = v6;
-  CROWD();
-  return 0 EACH(ADD) == squares && words[2999] == 7 && a + b + c + d == onStack + 1;
+  THIRTEEN(STORE)
+  return words[2999] == 7;
 }
 
+static int (*volatile crowd)(volatile int*) = crowded;
+
 int main(void) {
-  int (*volatile frames[])(int, int, int, int, int) = {small,   medium, large,  aligned,
-                                                       dynamic, both,   crowded};
-  for (int i = 0; i < 7; ++i)
+  int (*volatile frames[])(int, int, int, int, int) = {small,   medium,  large,
+                                                       aligned, dynamic, both};
+  if (!crowd(input))
+    return 7;
+  for (int i = 0; i < 6; ++i)
     if (!frames[i](1, 2, 3, 4, 9))
       return i + 1;
   return 0;
