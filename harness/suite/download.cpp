@@ -64,12 +64,16 @@ Path unpack(const Download& download, const Path& stateFolder) {
     return folder;
   for (const std::string& tool : download.needs)
     requireTool(tool);
-  const Path archive = fetchArchive(download, stateFolder);
 
-  log::progress("unpacking " + download.file);
   const Path partial = stateFolder / "sources/partial";
   makeEmptyFolder(partial);
-  runChecked({.words = extractionWords(archive), .folder = partial}, "unpack " + download.file);
+  if (download.file.empty()) {
+    log::progress("generating " + download.name);
+  } else {
+    const Path archive = fetchArchive(download, stateFolder);
+    log::progress("unpacking " + download.file);
+    runChecked({.words = extractionWords(archive), .folder = partial}, "unpack " + download.file);
+  }
   const std::vector<Path> top = listFolder(partial);
   const Path root = top.size() == 1 && isFolder(top[0]) ? top[0] : partial;
   if (!download.prepare.empty()) {

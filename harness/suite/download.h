@@ -12,7 +12,7 @@ struct Download {
   /// A file of a Debian source package…
   std::string debianPackage;
   std::string file;
-  /// …or a URL.
+  /// …or a URL, or neither if `prepare` generates everything.
   std::string url;
   std::string sha256;
   /// Run once with `sh -c` in the unpacked folder, and the programs that it needs.

@@ -13,15 +13,44 @@
 namespace nightjar {
 namespace {
 
+/// A line of a `for_each` list. Without a name it leaves every text as it is.
+struct Row {
+  std::string name;
+  Strings rest;
+
+  std::string fill(const std::string& text) const {
+    return name.empty() ? text
+                        : replaceAll(replaceAll(text, "{name}", name), "{rest}", join(rest, " "));
+  }
+
+  /// An item that is just "{rest}" becomes one item for each word.
+  Strings fill(const Strings& texts) const {
+    Strings filled;
+    for (const std::string& text : texts)
+      append(filled, !name.empty() && text == "{rest}" ? rest : Strings{fill(text)});
+    return filled;
+  }
+};
+
 struct Entry {
   TomlTable table;
+  Row row;
   /// Without its files, which may have to be downloaded first.
   Program program;
   std::vector<Download> downloads;
 };
 
+void requirePlainName(const TomlTable& table, const std::string& name) {
+  if (name.empty() || contains(name, "/") || name.starts_with('.'))
+    table.fail("file", fmt::format("\"{}\" must be a plain file name", name));
+}
+
 Download readDownload(const std::string& name, const TomlTable& table) {
   table.allowOnly({"debian", "file", "url", "sha256", "prepare", "needs"});
+  if (!table.has("debian") && !table.has("url") && !table.has("sha256") && table.has("prepare")) {
+    requirePlainName(table, name);
+    return {.name = name, .prepare = table.text("prepare"), .needs = table.texts("needs")};
+  }
   if (table.has("debian") == table.has("url"))
     table.fail("", R"(a source needs either "debian" (a source package) or "url")");
   Download download{.name = name,
@@ -35,31 +64,47 @@ Download readDownload(const std::string& name, const TomlTable& table) {
   if (download.sha256.size() != 64 ||
       download.sha256.find_first_not_of("0123456789abcdef") != std::string::npos)
     table.fail("sha256", R"("sha256" must be 64 lower-case hex digits, as sha256sum prints them)");
-  for (const std::string& part : {name, download.file})
-    if (part.empty() || contains(part, "/") || part.starts_with('.'))
-      table.fail("file", fmt::format("\"{}\" must be a plain file name", part));
+  requirePlainName(table, name);
+  requirePlainName(table, download.file);
   return download;
 }
 
-Entry readEntry(const TomlTable& table, const SuiteReference& suite,
+std::vector<Row> readRows(const TomlTable& table, const Path& folder) {
+  if (!table.has("for_each"))
+    return {Row{}};
+  if (table.has("name"))
+    table.fail("name", R"(with "for_each", the names come from the list)");
+  const Path list = folder / table.text("for_each");
+  if (!isFile(list))
+    table.fail("for_each", fmt::format("there is no list {}", list.string()));
+  std::vector<Row> rows;
+  for (const std::string& line : split(readFile(list), '\n'))
+    if (const Strings words = splitWords(line); !words.empty() && !words[0].starts_with('#'))
+      rows.push_back({words[0], {words.begin() + 1, words.end()}});
+  if (rows.empty())
+    table.fail("for_each", fmt::format("{} lists no program", list.string()));
+  return rows;
+}
+
+Entry readEntry(const TomlTable& table, const Row& row, const SuiteReference& suite,
                 const std::map<std::string, Download>& downloads) {
-  table.allowOnly({"name", "sources", "exclude", "uses", "flags", "libs", "compile_sample", "args",
-                   "inputs", "stdin", "expect", "exit", "filter", "timeout", "max_memory",
-                   "max_output", "max_processes"});
-  const std::string name = table.text("name");
+  table.allowOnly({"name", "for_each", "sources", "exclude", "uses", "flags", "libs",
+                   "compile_sample", "args", "inputs", "stdin", "expect", "exit", "filter",
+                   "timeout", "max_memory", "max_output", "max_processes"});
+  const std::string name = row.name.empty() ? table.text("name") : row.name;
   if (printable(name) != name || name.find_first_of("\n\t") != std::string::npos)
     table.fail("name", "a program's name must not hold control characters");
   if (table.texts("sources").empty())
     table.fail("sources", fmt::format(R"(the program "{0}" needs sources = ["{0}.c"])", name));
-  Entry entry{.table = table};
+  Entry entry{.table = table, .row = row};
   Program& program = entry.program;
   program.test = suite.name + "/" + name;
   program.folder = suite.folder;
-  program.flags = table.flags("flags");
-  program.libraries = table.texts("libs");
-  program.arguments = table.texts("args");
+  program.flags = row.fill(table.flags("flags"));
+  program.libraries = row.fill(table.texts("libs"));
+  program.arguments = row.fill(table.texts("args"));
   program.expectedExit = table.integer("exit", 0, 0, 255);
-  program.filter = table.text("filter", "");
+  program.filter = row.fill(table.text("filter", ""));
   program.timeout = table.number("timeout", program.timeout, 0.01, 1e6);
   program.memoryLimit = table.bytes("max_memory", program.memoryLimit);
   program.outputLimit = table.bytes("max_output", program.outputLimit);
@@ -68,6 +113,7 @@ Entry readEntry(const TomlTable& table, const SuiteReference& suite,
     if (!downloads.contains(used))
       table.fail("uses", fmt::format("there is no [source.{}]", used));
     entry.downloads.push_back(downloads.at(used));
+    entry.downloads.back().prepare = row.fill(entry.downloads.back().prepare);
   }
   return entry;
 }
@@ -80,11 +126,13 @@ std::vector<Entry> readManifest(const SuiteReference& suite) {
     downloads.emplace(name, readDownload(name, table));
   std::vector<Entry> entries;
   std::set<std::string> tests;
-  for (const TomlTable& table : root.tables("program")) {
-    entries.push_back(readEntry(table, suite, downloads));
-    if (!tests.insert(entries.back().program.test).second)
-      table.fail("name", fmt::format("two programs are named \"{}\"", table.text("name")));
-  }
+  for (const TomlTable& table : root.tables("program"))
+    for (const Row& row : readRows(table, suite.folder)) {
+      entries.push_back(readEntry(table, row, suite, downloads));
+      if (!tests.insert(entries.back().program.test).second)
+        table.fail(row.name.empty() ? "name" : "for_each",
+                   fmt::format("two programs are named \"{}\"", table.text("name", row.name)));
+    }
   if (entries.empty())
     root.fail("program", "there is no [[program]]");
   return entries;
@@ -134,10 +182,12 @@ void findProgramFiles(Entry& entry) {
   const TomlTable& table = entry.table;
   Program& program = entry.program;
   const auto files = [&](const char* key) {
-    return findFiles(table, key, table.texts(key), program.folder);
+    return findFiles(table, key, entry.row.fill(table.texts(key)), program.folder);
   };
   const auto file = [&](const char* key) {
-    return table.has(key) ? findFiles(table, key, {table.text(key)}, program.folder)[0] : "";
+    return table.has(key)
+               ? findFiles(table, key, {entry.row.fill(table.text(key))}, program.folder)[0]
+               : "";
   };
   program.sources = files("sources");
   for (const std::string& excluded : files("exclude"))
@@ -158,21 +208,47 @@ void findProgramFiles(Entry& entry) {
       program.inputs.push_back(argument);
 }
 
-/// A folder of links in which the suite's own files and its downloads stand side by side.
-Path mergeFolders(const Entry& entry, const Path& stateFolder) {
-  std::map<std::string, Path> links;
-  for (const Path& own : listFolder(entry.program.folder))
-    links[own.filename()] = own;
-  for (const Download& download : entry.downloads)
-    links[download.name] = unpack(download, stateFolder);
-  Path merged = stateFolder / "sources/merged" /
-                hashOf(entry.program.folder.string(), entry.program.test).substr(0, 16);
-  removeTree(merged);
-  fs::create_directories(merged);
-  for (const auto& [name, target] : links)
-    fs::create_symlink(target, merged / name);
-  return merged;
-}
+/// Folders of links in which a suite's own files and some downloads stand side by side. Programs
+/// that use the same downloads share a folder, and a failed download is tried only once.
+class MergedFolders {
+public:
+  explicit MergedFolders(Path stateFolder) : stateFolder_(std::move(stateFolder)) {}
+
+  Path folderFor(const Entry& entry) {
+    Hasher hasher;
+    hasher.add(entry.program.folder.string());
+    for (const Download& download : entry.downloads)
+      hasher.add(download.name).add(download.key());
+    Path merged = stateFolder_ / "sources/merged" / hasher.hex().substr(0, 16);
+    if (!problems_.contains(merged)) {
+      try {
+        merge(entry, merged);
+        problems_[merged] = "";
+      } catch (const Fault& fault) {
+        problems_[merged] = fault.what();
+      }
+    }
+    if (!problems_[merged].empty())
+      throw Fault("{}", problems_[merged]);
+    return merged;
+  }
+
+private:
+  void merge(const Entry& entry, const Path& merged) const {
+    std::map<std::string, Path> links;
+    for (const Path& own : listFolder(entry.program.folder))
+      links[own.filename()] = own;
+    for (const Download& download : entry.downloads)
+      links[download.name] = unpack(download, stateFolder_);
+    removeTree(merged);
+    fs::create_directories(merged);
+    for (const auto& [name, target] : links)
+      fs::create_symlink(target, merged / name);
+  }
+
+  Path stateFolder_;
+  std::map<Path, std::string> problems_;
+};
 
 } // namespace
 
@@ -216,13 +292,14 @@ Suite loadSuite(const SuiteReference& reference, const Path& stateFolder, const 
   const bool choosesSample = std::ranges::any_of(
       entries, [](const Entry& entry) { return entry.table.has("compile_sample"); });
   Suite suite;
+  MergedFolders merged(stateFolder);
   for (std::size_t i = 0; i < entries.size(); ++i) {
     Program& program = entries[i].program;
     if (!only.empty() && !contains(only, program.test))
       continue;
     try {
       if (!entries[i].downloads.empty())
-        program.folder = mergeFolders(entries[i], stateFolder);
+        program.folder = merged.folderFor(entries[i]);
     } catch (const Fault& fault) {
       suite.skipped[program.test] = fault.what();
       continue;

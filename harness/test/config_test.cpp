@@ -129,6 +129,23 @@ TEST_F(Files, ProgramKeysFollowWhatTheProgramReads) {
   EXPECT_NE(program().runKey, first.runKey);
 }
 
+TEST_F(Files, AListMakesOneProgramOfEachLine) {
+  writeFile(folder() / "list", "# A comment.\none -DA -DB\r\n\ntwo\nbroken\n");
+  const Suite suite =
+      loadManifest("[source.made]\nprepare = 'test {name} != broken && echo {rest} >{name}.c'\n"
+                   "[[program]]\nfor_each = 'list'\nuses = ['made']\nsources = ['made/{name}.c']\n"
+                   "flags = ['-w', '{rest}']\n");
+  ASSERT_EQ(suite.programs.size(), 2);
+  EXPECT_THAT(suite.programs[0].flags, ElementsAre("-w", "-DA", "-DB"));
+  EXPECT_EQ(readFile(suite.programs[0].folder / "made/one.c"), "-DA -DB\n");
+  EXPECT_THAT(suite.programs[1].flags, ElementsAre("-w"));
+  EXPECT_THAT(suite.programs[1].sources, ElementsAre("made/two.c"));
+  EXPECT_TRUE(suite.skipped.contains("mine/broken"));
+  EXPECT_THAT(checkSuite({folder(), "mine"}), ElementsAre("mine/one", "mine/two", "mine/broken"));
+  EXPECT_THAT(errorOf([&] { loadManifest("[[program]]\nfor_each = 'gone'"); }),
+              HasSubstr(":2: there is no list"));
+}
+
 TEST(ShippedSuites, RealNamesItsFivePrograms) {
   EXPECT_THAT(checkSuite({shippedSuitesFolder() / "real", "real"}),
               testing::UnorderedElementsAre(EndsWith("ethereal"), EndsWith("lua"),

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# A fixed sample of the shipped suites `torture` and `csmith`, compiled by njcc from optimised and
+# from unoptimised IR. ci/campaign runs all of both.
+# shellcheck source=cli/test/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# check SUITE LIST STEP: every STEPth program of the list passes, unless it is a known refusal.
+check() {
+  local folder=$source_root/suites/$1 names status=0
+  cat >nightjar.toml <<END
+compiler.njcc.revisions = [{ name = "built", cc = "njcc" }]
+measure = { repeats = 1, count_compiler = false }
+job = [
+  { name = "O2", compiler = "njcc", target = "armv6", suites = ["$1"], flags = ["-O2", "-mllvm", "-verify"] },
+  { name = "O0", compiler = "njcc", target = "armv6", suites = ["$1"], flags = ["-O0", "-mllvm", "-verify"] },
+]
+END
+  mapfile -t names < <(awk -v step="$3" '
+    /^#/ { next }
+    FILENAME == ARGV[1] { refused[$1]; next }
+    ++count % step == 0 && !($1 in refused) { print $1 }' \
+    "$source_root/compiler/test/refused.txt" "$folder/$2")
+  nightjar run --json "${names[@]/#/--test=$1/}" >out 2>err || status=$?
+  if grep -q 'is left out: cannot download' err; then
+    echo "skipped: $1 cannot be downloaded"
+    return
+  fi
+  expect_equal "$status" 0
+  expect_json '[.skipped[], (.results[] | select(.status != "pass") | .test, .detail)]' '[]'
+  expect_json '.results | length' "$((2 * ${#names[@]}))"
+}
+
+test_torture() { check torture tests.txt 25; }
+test_csmith() { check csmith seeds.txt 125; }
+
+run_tests "$@"
