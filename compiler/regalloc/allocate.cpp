@@ -3,8 +3,9 @@
 #include "compiler/regalloc/assign.h"
 #include "compiler/regalloc/checker.h"
 #include "compiler/regalloc/edges.h"
+#include "compiler/regalloc/fallbacks.h"
+#include "compiler/regalloc/kill_flags.h"
 #include "compiler/regalloc/leave_ssa.h"
-#include "compiler/regalloc/tidy.h"
 #include "compiler/regalloc/transfers.h"
 
 #include <optional>
@@ -18,9 +19,13 @@ struct Choices {
   bool rematerialise;
   bool shareSlots;
   bool verify;
+  /// No later pass reads the flags, so they are worth their time only to a reader or the verifier.
+  bool markKills;
 };
 
-void assignAndRewrite(Function& function, const SpillHooks& hooks, const Choices& choices) {
+/// Returns the units in use on entry to each block, by id.
+std::vector<UnitMask> assignAndRewrite(Function& function, const SpillHooks& hooks,
+                                       const Choices& choices) {
   const Register firstPhiRegister = function.registerLimit();
   leaveSsa(function, choices.rematerialise);
   LiveRanges ranges(function);
@@ -33,6 +38,11 @@ void assignAndRewrite(Function& function, const SpillHooks& hooks, const Choices
   Occupancy occupancy(function.target, ranges);
   assignRegisters(function, ranges, occupancy, choices.split);
   rewrite(function, hooks, ranges, planTransfers(function, ranges, occupancy, choices.shareSlots));
+  std::vector<UnitMask> liveIn(function.blocks.size());
+  for (const Block* block : function.layout)
+    liveIn[block->id] =
+        occupancy.busy(ranges.blocks[block->id].start, ranges.blocks[block->id].body());
+  return liveIn;
 }
 
 void allocate(Function& function, const SpillHooks& hooks, const Choices& choices) {
@@ -41,14 +51,15 @@ void allocate(Function& function, const SpillHooks& hooks, const Choices& choice
   std::optional<AllocationChecker> checker;
   if (choices.verify)
     checker.emplace(function);
-  assignAndRewrite(function, hooks, choices);
+  const std::vector<UnitMask> liveIn = assignAndRewrite(function, hooks, choices);
   if (checker)
     checker->check();
   function.stage = Function::Stage::Allocated;
 
   tieFallbacks(function, hooks);
-  if (rejoinEdges(function, firstEdgeBlock, sweepAndMarkKills(function)))
-    sweepAndMarkKills(function);
+  rejoinEdges(function, firstEdgeBlock, liveIn);
+  if (choices.markKills)
+    markKills(function);
 }
 
 } // namespace
@@ -61,7 +72,8 @@ void allocateRegisters(Function& function, const SpillHooks& hooks, PassRunner& 
                            .split = passes.allows("split"),
                            .rematerialise = passes.allows("rematerialise"),
                            .shareSlots = passes.allows("share-slots") && deadStaysDead,
-                           .verify = passes.options().verify};
+                           .verify = passes.options().verify,
+                           .markKills = passes.options().verify || passes.prints("regalloc")};
   passes.required("regalloc", [&] { allocate(function, hooks, choices); });
 }
 

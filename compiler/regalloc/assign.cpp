@@ -235,15 +235,14 @@ private:
       splitter_->byUse(piece);
     } else if (isLocal(piece)) {
       splitter_->atWidestGap(piece, order);
-    } else if (piece.loopsTried || piece.generation != 0 || !splitter_->roundLoops(piece)) {
-      const Register reg =
-          piece.generation < mostGenerations ? splitter_->byRegion(piece, order) : noRegister;
-      if (reg == noRegister) {
-        splitter_->byBlock(piece);
-      } else {
-        weigh(next);
-        assign(next++, reg);
-      }
+    } else if (const Register reg = piece.generation < mostGenerations
+                                        ? splitter_->byRegion(piece, order)
+                                        : noRegister;
+               reg != noRegister) {
+      weigh(next);
+      assign(next++, reg);
+    } else if (piece.loopsTried || !splitter_->roundLoops(piece)) {
+      splitter_->byBlock(piece);
     }
     for (; next < pieces_.size(); ++next)
       queue_.push(weigh(next));

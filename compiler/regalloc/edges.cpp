@@ -54,9 +54,8 @@ void splitEdges(Function& function) {
   }
 }
 
-bool rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
+void rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
                  std::span<const UnitMask> liveIn) {
-  bool moved = false;
   for (Block* middle : std::span(function.blocks).subspan(firstEdgeBlock)) {
     if (middle->first != middle->last && !canHoist(function, *middle, liveIn))
       continue;
@@ -67,14 +66,12 @@ bool rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
       Instruction* hoisted = middle->first;
       middle->remove(hoisted);
       from->insert(position, hoisted);
-      moved = true;
     }
     middle->remove(middle->last);
     middle->removeSuccessor(to);
     function.redirect(from, middle, to);
   }
   std::erase_if(function.layout, [](const Block* block) { return block->first == nullptr; });
-  return moved;
 }
 
 } // namespace nj

@@ -9,8 +9,8 @@ namespace nj {
 void splitEdges(Function& function);
 
 /// Takes back the blocks from `firstEdgeBlock` on that are empty, or whose code is harmless and
-/// cheaper before the branch. `liveIn` is by block id. Returns whether any code moved.
-bool rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
+/// cheaper before the branch. `liveIn` is by block id.
+void rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,
                  std::span<const UnitMask> liveIn);
 
 } // namespace nj

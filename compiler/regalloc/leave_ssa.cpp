@@ -1,5 +1,7 @@
 #include "compiler/regalloc/leave_ssa.h"
 
+#include "compiler/regalloc/fallbacks.h"
+
 #include <algorithm>
 
 namespace nj {
@@ -175,18 +177,6 @@ bool isRepeatable(const Function& function, const Instruction& instruction) {
   }
   return (hasSlot || instruction.has(Constant)) && !instruction.has(Stores | SideEffects) &&
          !instruction.isVolatile && !instruction.readsFlags() && !instruction.writesFlags();
-}
-
-Operand* fallbackUse(const Instruction& instruction) {
-  if (instruction.condition == always || instruction.writesFlags() ||
-      instruction.operandCount != instruction.row->operandCount() + 1)
-    return nullptr;
-  Operand& last = instruction.operands().back();
-  const auto plain = [](const Operand& operand) { return !operand.isDef && operand.tiedTo < 0; };
-  const bool onlyTie =
-      last.tiedTo == 0 && !instruction.operand(0).isEarly &&
-      std::ranges::all_of(instruction.operands().subspan(1, instruction.operandCount - 2), plain);
-  return onlyTie ? &last : nullptr;
 }
 
 void leaveSsa(Function& function, bool rematerialise) {

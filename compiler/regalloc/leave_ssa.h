@@ -11,10 +11,6 @@ namespace nj {
 /// Whether the instruction gives the same one result wherever it stands, from no register.
 bool isRepeatable(const Function& function, const Instruction& instruction);
 
-/// For a conditional instruction, the use that is its result if the condition fails; else null. The
-/// allocator may give that use another register than the def, and then adds a move.
-Operand* fallbackUse(const Instruction& instruction);
-
 /// The registers that it adds are the phis' own. With `rematerialise`, a copy of a repeatable
 /// instruction's result becomes that instruction.
 void leaveSsa(Function& function, bool rematerialise);

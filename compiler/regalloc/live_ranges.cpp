@@ -1,6 +1,7 @@
 #include "compiler/regalloc/live_ranges.h"
 
 #include "compiler/regalloc/disjoint_sets.h"
+#include "compiler/regalloc/fallbacks.h"
 #include "compiler/regalloc/leave_ssa.h"
 #include "compiler/regalloc/spill_hooks.h"
 
@@ -54,14 +55,24 @@ public:
   RangeFinder(const Function& function, const SpillHooks& hooks, const LiveRanges& ranges,
               Register firstPhiRegister)
       : function_(function), hooks_(hooks), ranges_(ranges), firstPhiRegister_(firstPhiRegister),
-        registers_(function.registerClasses.size()), lastInBlock_(function.blocks.size()) {}
+        registers_(function.registerClasses.size()), blocks_(function.blocks.size()) {
+    predecessors_.reserve(2 * blocks_.size());
+    for (const Block* block : ranges.order) {
+      BlockState& state =
+          blocks_[block->id] = {ranges.blocks[block->id].start, ranges.blocks[block->id].end};
+      state.firstEdge = predecessors_.size();
+      for (const Block* predecessor : block->predecessors)
+        predecessors_.push_back(predecessor->id);
+      state.endEdge = predecessors_.size();
+    }
+  }
 
   RegisterRanges run() {
     local_.reserve(2 * registers_.size());
     for (const Block* block : ranges_.order)
       for (const Instruction* at = block->first; at != nullptr; at = at->next)
         scan(*at);
-    result_.stretches.reserve(2 * local_.size());
+    result_.stretches.reserve(4 * local_.size());
     result_.starts.reserve(registers_.size() + 1);
     for (std::uint32_t index = 0; index < registers_.size(); ++index) {
       result_.starts.push_back(result_.stretches.size());
@@ -83,9 +94,15 @@ private:
     std::uint32_t last = noIndex;
     bool crossesBlocks = false;
   };
-  struct LastInBlock {
-    std::uint32_t owner = noIndex;
-    std::uint32_t stretch = 0;
+  /// All that the walk up the graph needs of a block, close together.
+  struct BlockState {
+    Point start = 0;
+    Point end = 0;
+    std::uint32_t firstEdge = 0;
+    std::uint32_t endEdge = 0;
+    /// The last register to have a stretch here, and its last one.
+    std::uint32_t visitor = noIndex;
+    std::uint32_t lastStretch = 0;
   };
 
   void open(RegisterState& state, const Stretch& stretch) {
@@ -157,21 +174,24 @@ private:
     if (!registers_[index].crossesBlocks)
       return;
     const std::size_t named = stretches.size();
-    for (std::uint32_t at = first; at < named; ++at)
-      lastInBlock_[stretches[at].block] = {index, at};
+    for (std::uint32_t at = first; at < named; ++at) {
+      blocks_[stretches[at].block].visitor = index;
+      blocks_[stretches[at].block].lastStretch = at;
+    }
     for (std::size_t at = first; at < stretches.size(); ++at) {
-      const Stretch stretch = stretches[at];
-      if (stretch.start != ranges_.blocks[stretch.block].start)
+      const BlockState& block = blocks_[stretches[at].block];
+      const std::uint32_t contents = stretches[at].contents;
+      if (stretches[at].start != block.start)
         continue;
-      for (const Block* predecessor : function_.blocks[stretch.block]->predecessors) {
-        const BlockSpan& span = ranges_.blocks[predecessor->id];
-        LastInBlock& last = lastInBlock_[predecessor->id];
-        if (last.owner == index) {
-          stretches[last.stretch].end = span.end;
+      for (std::uint32_t edge = block.firstEdge; edge < block.endEdge; ++edge) {
+        BlockState& above = blocks_[predecessors_[edge]];
+        if (above.visitor == index) {
+          stretches[above.lastStretch].end = above.end;
           continue;
         }
-        last = {index, static_cast<std::uint32_t>(stretches.size())};
-        stretches.push_back({span.start, span.end, predecessor->id, stretch.contents});
+        above.visitor = index;
+        above.lastStretch = stretches.size();
+        stretches.push_back({above.start, above.end, predecessors_[edge], contents});
       }
     }
     if (stretches.size() != named)
@@ -184,7 +204,8 @@ private:
   Register firstPhiRegister_;
   std::vector<RegisterState> registers_;
   std::vector<Local> local_;
-  std::vector<LastInBlock> lastInBlock_;
+  std::vector<BlockState> blocks_;
+  std::vector<std::uint32_t> predecessors_;
   std::uint32_t contentsCount_ = 0;
   RegisterRanges result_;
 };

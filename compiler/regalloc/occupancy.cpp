@@ -59,12 +59,15 @@ void Occupancy::assign(PieceId id, Register reg) {
     for (UnitMask& mask : std::span(busy_).subspan(segment.start, segment.end - segment.start))
       mask |= units;
   }
+  const Piece& piece = pieces[id];
+  pieceOf_.resize(ranges_.segments.size());
+  std::fill(pieceOf_.begin() + piece.firstSegment, pieceOf_.begin() + piece.endSegment, id);
   for (UnitMask left = units; left != 0; left &= left - 1) {
-    std::unique_ptr<PieceId[]>& owners = owners_[std::countr_zero(left)];
-    if (!owners)
-      owners = std::make_unique_for_overwrite<PieceId[]>(busy_.size());
-    for (const Segment& segment : segmentsOf(pieces[id]))
-      std::fill(owners.get() + segment.start, owners.get() + segment.end, id);
+    std::unique_ptr<std::uint32_t[]>& holders = holders_[std::countr_zero(left)];
+    if (!holders)
+      holders = std::make_unique_for_overwrite<std::uint32_t[]>(busy_.size());
+    for (std::uint32_t index = piece.firstSegment; const Segment& segment : segmentsOf(piece))
+      std::fill(holders.get() + segment.start, holders.get() + segment.end, index++);
   }
 }
 
@@ -86,18 +89,21 @@ bool Occupancy::findRivals(const Piece& piece, Register reg, float limit,
   ++searches_;
   for (UnitMask left = target_.registers[reg].units; left != 0; left &= left - 1) {
     const int unit = std::countr_zero(left);
-    const PieceId* owners = owners_[unit].get();
-    PieceId last = noIndex;
-    for (const Segment& segment : segmentsOf(piece))
+    for (const Segment& segment : segmentsOf(piece)) {
+      if ((summaries_[segment.block].busy >> unit & 1) == 0)
+        continue;
       for (Point point = segment.start; point < segment.end; ++point) {
-        if ((busy_[point] >> unit & 1) == 0 || owners[point] == last)
+        if ((busy_[point] >> unit & 1) == 0)
           continue;
-        last = owners[point];
-        if (pieces[last].density >= limit)
+        const std::uint32_t holder = holders_[unit][point];
+        const PieceId rival = pieceOf_[holder];
+        if (pieces[rival].density >= limit)
           return false;
-        if (std::exchange(listedIn_[last], searches_) != searches_)
-          rivals.push_back(last);
+        if (std::exchange(listedIn_[rival], searches_) != searches_)
+          rivals.push_back(rival);
+        point = ranges_.segments[holder].end - 1;
       }
+    }
   }
   return true;
 }

@@ -79,8 +79,10 @@ private:
   LiveRanges& ranges_;
   std::vector<UnitMask> busy_;
   std::vector<Summary> summaries_;
-  /// By unit and point; meaningful only where the unit is busy and not fixed.
-  std::array<std::unique_ptr<PieceId[]>, 64> owners_;
+  /// By unit and point: the segment that holds it, where it is busy and not fixed.
+  std::array<std::unique_ptr<std::uint32_t[]>, 64> holders_;
+  /// By segment, once it has been assigned.
+  std::vector<PieceId> pieceOf_;
   /// By piece: the last search that listed it.
   std::vector<std::uint32_t> listedIn_;
   std::uint32_t searches_ = 0;

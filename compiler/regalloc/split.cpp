@@ -1,5 +1,7 @@
 #include "compiler/regalloc/split.h"
 
+#include <bit>
+
 namespace nj {
 namespace {
 
@@ -234,23 +236,33 @@ void Splitter::cutRegion(const Segment& segment, const Passage& passage, UnitMas
 
 std::vector<Splitter::Prospect>
 Splitter::findProspects(std::span<const Register> candidates) const {
+  UnitMask wanted = 0;
+  for (const Register reg : candidates)
+    wanted |= target_.registers[reg].units;
+  // Few registers are free where a piece needs splitting, so only those are visited.
+  std::array<float, 64> saved{};
+  std::array<float, 64> room{};
+  const auto credit = [&](std::array<float, 64>& sums, UnitMask busy, float amount) {
+    for (UnitMask left = wanted & ~busy; left != 0; left &= left - 1)
+      sums[std::countr_zero(left)] += amount;
+  };
+  for (const Passage& passage : passages_) {
+    if (passage.entry != noIndex && passage.readsFirst)
+      credit(saved, passage.before, passage.reloadCost);
+    if (passage.exit != noIndex && passage.writes)
+      credit(saved, passage.after, passage.storeCost);
+    credit(room, passage.before | passage.after, passage.reloadCost);
+  }
   std::vector<Prospect> prospects;
   prospects.reserve(candidates.size());
-  for (const Register reg : candidates)
-    prospects.push_back({reg, target_.registers[reg].units});
-  for (const Passage& passage : passages_) {
-    const float atEntry = passage.entry != noIndex && passage.readsFirst ? passage.reloadCost : 0;
-    const float atExit = passage.exit != noIndex && passage.writes ? passage.storeCost : 0;
-    for (Prospect& prospect : prospects) {
-      prospect.mostSaved += ((prospect.units & passage.before) == 0 ? atEntry : 0) +
-                            ((prospect.units & passage.after) == 0 ? atExit : 0);
-      prospect.obstacles +=
-          (prospect.units & (passage.before | passage.after)) != 0 ? passage.reloadCost : 0;
-    }
+  for (const Register reg : candidates) {
+    const int low = std::countr_zero(target_.registers[reg].units);
+    const int high = 63 - std::countl_zero(target_.registers[reg].units);
+    prospects.push_back({reg, std::min(saved[low], saved[high]), std::min(room[low], room[high])});
   }
   const auto end = prospects.begin() + std::min(prospects.size(), mostProspects);
   std::ranges::partial_sort(prospects, end, {}, [](const Prospect& prospect) {
-    return std::tuple(-prospect.mostSaved, prospect.obstacles, prospect.reg);
+    return std::tuple(-prospect.mostSaved, -prospect.room, prospect.reg);
   });
   prospects.erase(end, prospects.end());
   return prospects;

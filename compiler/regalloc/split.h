@@ -45,11 +45,10 @@ private:
   };
   struct Prospect {
     Register reg;
-    UnitMask units;
     /// If the register could be had for nothing wherever it is free next to a use.
     float mostSaved = 0;
-    /// The cost of the blocks in which it is busy.
-    float obstacles = 0;
+    /// The cost of the blocks in which it is free.
+    float room = 0;
   };
   struct Part {
     std::uint32_t group;
