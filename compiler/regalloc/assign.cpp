@@ -13,7 +13,7 @@ namespace {
 constexpr float unsplittable = std::numeric_limits<float>::infinity();
 /// Added to a piece's length for its density, so that among short pieces the cost decides.
 constexpr float lengthBias = 50;
-constexpr unsigned mostGenerations = 3;
+constexpr unsigned mostGenerations = 2;
 /// A piece that has been evicted this often evicts no more.
 constexpr unsigned mostEvictions = 6;
 
@@ -241,7 +241,7 @@ private:
                reg != noRegister) {
       weigh(next);
       assign(next++, reg);
-    } else if (piece.loopsTried || !splitter_->roundLoops(piece)) {
+    } else {
       splitter_->byBlock(piece);
     }
     for (; next < pieces_.size(); ++next)

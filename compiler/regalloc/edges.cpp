@@ -1,5 +1,7 @@
 #include "compiler/regalloc/edges.h"
 
+#include "compiler/machine/control_flow.h"
+
 namespace nj {
 namespace {
 
@@ -8,6 +10,23 @@ namespace {
 constexpr std::size_t workLimit = 4'000'000;
 /// Joining looks at all other successors for each edge.
 constexpr std::size_t mostSuccessorsToHoist = 2;
+
+/// Whether a copy before the branch would run at most twice as often as one on the edge, which
+/// would also need a jump.
+bool isLikely(const Block& from, const Block* to) {
+  return from.successors.size() == 2 && edgeProbability(from, to) >= 0.49F;
+}
+
+/// Moves the blocks from `firstNew` on to just after their predecessors.
+void placeAfterPredecessors(Function& function, std::size_t firstNew) {
+  std::vector<Block*>& layout = function.layout;
+  std::vector<std::uint32_t> rank(function.blocks.size());
+  for (std::size_t i = 0; i < layout.size(); ++i)
+    rank[layout[i]->id] = i < firstNew ? i : rank[layout[i]->predecessors[0]->id];
+  const auto rankOf = [&](const Block* block) { return rank[block->id]; };
+  std::ranges::stable_sort(layout.begin() + firstNew, layout.end(), {}, rankOf);
+  std::ranges::inplace_merge(layout, layout.begin() + firstNew, {}, rankOf);
+}
 
 bool canHoist(const Function& function, const Block& middle, std::span<const UnitMask> liveIn) {
   const Block& from = *middle.predecessors[0];
@@ -35,7 +54,8 @@ bool canHoist(const Function& function, const Block& middle, std::span<const Uni
 void splitEdges(Function& function) {
   std::size_t work = 0;
   std::vector<Block*> predecessors;
-  for (std::size_t index = 0, count = function.layout.size(); index < count; ++index) {
+  const std::size_t count = function.layout.size();
+  for (std::size_t index = 0; index < count; ++index) {
     Block* to = function.layout[index];
     if (to->first->opcode != generic::Phi || to->predecessors.size() < 2)
       continue;
@@ -44,7 +64,7 @@ void splitEdges(Function& function) {
       ++phis;
     predecessors = to->predecessors;
     for (Block* from : predecessors) {
-      if (from->successors.size() < 2 || !function.canSplitEdge(from))
+      if (from->successors.size() < 2 || isLikely(*from, to) || !function.canSplitEdge(from))
         continue;
       const std::size_t neighbours = from->successors.size() + phis * predecessors.size();
       work += neighbours;
@@ -52,6 +72,8 @@ void splitEdges(Function& function) {
         function.splitEdge(from, to);
     }
   }
+  if (function.layout.size() != count)
+    placeAfterPredecessors(function, count);
 }
 
 void rejoinEdges(Function& function, std::uint32_t firstEdgeBlock,

@@ -17,15 +17,6 @@ bool namesVirtual(const Operand& operand) {
   return operand.isRegister() && isVirtual(operand.id);
 }
 
-FlowGraph graphOf(const Function& function) {
-  std::vector<FlowGraph::Edge> edges;
-  edges.reserve(2 * function.layout.size());
-  for (const Block* block : function.layout)
-    for (const Successor& edge : block->successors)
-      edges.push_back({block->id, edge.block->id});
-  return {static_cast<FlowGraph::Id>(function.blocks.size()), edges};
-}
-
 void markFixed(const Function& function, const Block& block, LiveRanges& ranges) {
   UnitMask live = 0;
   for (const Instruction* at = block.last; at != nullptr; at = at->previous) {
@@ -242,14 +233,7 @@ void linkPartners(const Operand& to, const Operand& from, std::span<const std::u
 } // namespace
 
 LiveRanges::LiveRanges(const Function& function)
-    : graph(graphOf(function)), blocks(function.blocks.size()) {
-  order.reserve(function.layout.size());
-  for (const FlowGraph::Id id : graph.order())
-    order.push_back(function.blocks[id]);
-  for (Block* block : function.layout)
-    if (graph.position(block->id) == FlowGraph::none)
-      order.push_back(block);
-
+    : order(function.layout), blocks(function.blocks.size()) {
   DisjointSets junctions(2 * blocks.size());
   instructions.reserve(function.registerClasses.size() * 2 + order.size() * 2);
   for (const Block* block : order) {

@@ -10,7 +10,6 @@
 #pragma once
 
 #include "compiler/machine/function.h"
-#include "compiler/support/flow_graph.h"
 
 namespace nj {
 
@@ -71,7 +70,8 @@ struct Value {
 };
 
 struct LiveRanges {
-  /// Numbers the instructions in reverse postorder, leaving each one's even point in its mark.
+  /// Numbers the instructions in the order of the layout, leaving each one's even point in its
+  /// mark.
   explicit LiveRanges(const Function& function);
 
   bool isLiveIn(const Segment& segment) const {
@@ -85,7 +85,6 @@ struct LiveRanges {
     return std::span(uses).subspan(segment.firstUse, segment.endUse - segment.firstUse);
   }
 
-  FlowGraph graph;
   std::vector<Block*> order;
   /// By block id.
   std::vector<BlockSpan> blocks;

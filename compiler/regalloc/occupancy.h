@@ -17,16 +17,12 @@ struct Piece {
   ValueId value;
   std::uint32_t firstSegment;
   std::uint32_t endSegment;
-  /// The loop that it was cut out for.
-  FlowGraph::Id loop = FlowGraph::none;
   /// How often its forebears were cut down to what one register had room for.
   std::uint8_t generation = 0;
   std::uint8_t evictions = 0;
   std::uint8_t assigned = noRegister;
   /// It has found no register once, and waited for the other pieces to be placed.
   bool waited = false;
-  /// It is what was left when loops were cut out.
-  bool loopsTried = false;
   /// What its uses would cost in memory, and that for each point that it covers.
   float cost = 0;
   float density = 0;

@@ -10,107 +10,28 @@ namespace {
 constexpr double rent = 0.002;
 /// Pricing a region takes longer than all else, so only the most promising registers get it.
 constexpr std::size_t mostProspects = 3;
-/// The groups of byRegion(); roundLoops() uses the loops' numbers and `outside`.
-constexpr std::uint32_t inside = 0;
-constexpr std::uint32_t outside = FlowGraph::none;
 
 } // namespace
 
-void Splitter::addPart(std::uint32_t group, const Segment& whole, Point start, Point end) {
+void Splitter::addPart(std::vector<Segment>& parts, const Segment& whole, Point start, Point end) {
   if (start >= end)
     return;
   const auto firstFrom = [&](Point point) -> std::uint32_t {
-    if (point == whole.end || !whole.hasUses())
-      return whole.endUse;
     const std::span<const Use> uses = ranges_.usesIn(whole);
     return whole.firstUse + (std::ranges::lower_bound(uses, point, {}, &Use::start) - uses.begin());
   };
-  if (!parts_.empty() && parts_.back().group == group &&
-      parts_.back().segment.block == whole.block && parts_.back().segment.end == start) {
-    parts_.back().segment.end = end;
-    parts_.back().segment.endUse = firstFrom(end);
-  } else {
-    parts_.push_back({group, {start, end, whole.block, firstFrom(start), firstFrom(end)}});
-  }
+  parts.push_back({start, end, whole.block, firstFrom(start), firstFrom(end)});
 }
 
-template <typename Finish>
-void Splitter::makePieces(const Piece& parent, Finish finish) {
-  std::ranges::stable_sort(parts_, {}, &Part::group);
-  for (std::size_t next = 0; next < parts_.size();) {
-    const std::uint32_t group = parts_[next].group;
-    const auto first = static_cast<std::uint32_t>(ranges_.segments.size());
-    for (; next < parts_.size() && parts_[next].group == group; ++next)
-      ranges_.segments.push_back(parts_[next].segment);
-    Piece piece{parent.value, first, static_cast<std::uint32_t>(ranges_.segments.size()),
-                parent.loop, parent.generation};
-    finish(piece, group);
-    occupancy_.pieces.push_back(piece);
-  }
-  parts_.clear();
-}
-
-FlowGraph::Id Splitter::loopBelow(FlowGraph::Id outer, std::uint32_t block) const {
-  FlowGraph::Id loop = ranges_.graph.loopOf(block);
-  while (loop != FlowGraph::none && ranges_.graph.loops()[loop].parent != outer)
-    loop = ranges_.graph.loops()[loop].parent;
-  return loop;
-}
-
-bool Splitter::roundLoops(const Piece& piece) {
-  const std::span<const Segment> segments = occupancy_.segmentsOf(piece);
-  std::vector<FlowGraph::Id> used;
-  for (const Segment& segment : segments)
-    if (segment.hasUses())
-      used.push_back(loopBelow(piece.loop, segment.block));
-  std::erase(used, FlowGraph::none);
-  if (used.empty())
-    return false;
-  std::ranges::sort(used);
-  used.erase(std::unique(used.begin(), used.end()), used.end());
-  const auto groupOf = [&](const Segment& segment) {
-    const FlowGraph::Id loop = loopBelow(piece.loop, segment.block);
-    return std::ranges::binary_search(used, loop) ? loop : outside;
-  };
-
-  // A junction that leads into a loop's block is the loop's, so the moves stand outside it.
-  choice_.clear();
-  std::vector<std::uint32_t> junctionGroups(2 * segments.size(), outside);
-  std::vector<std::uint32_t> bodyGroups;
-  bodyGroups.reserve(segments.size());
-  for (const Segment& segment : segments)
-    if (bodyGroups.emplace_back(groupOf(segment)) != outside && ranges_.isLiveIn(segment))
-      junctionGroups[choice_.node(ranges_.blocks[segment.block].entryJunction)] = bodyGroups.back();
-  for (std::size_t index = 0; const Segment& segment : segments) {
-    const BlockSpan& span = ranges_.blocks[segment.block];
-    const Point from = ranges_.isLiveIn(segment) ? span.body() : segment.start;
-    const Point to = ranges_.isLiveOut(segment) ? span.terminators() : segment.end;
-    std::uint32_t body = bodyGroups[index++];
-    const auto atBorder = [&](bool live, std::uint32_t junction) {
-      return live ? junctionGroups[choice_.node(junction)] : outside;
-    };
-    const std::uint32_t entry = atBorder(ranges_.isLiveIn(segment), span.entryJunction);
-    const std::uint32_t exit = atBorder(ranges_.isLiveOut(segment), span.exitJunction);
-    // A value that only starts or ends next to the loop needs no move.
-    if (body == outside && (entry == exit || !ranges_.isLiveOut(segment)))
-      body = entry;
-    else if (body == outside && !ranges_.isLiveIn(segment))
-      body = exit;
-    if ((entry == body || from == segment.start) && (exit == body || to == segment.end)) {
-      parts_.push_back({body, segment});
-      continue;
-    }
-    addPart(entry, segment, segment.start, from);
-    addPart(body, segment, from, to);
-    addPart(exit, segment, to, segment.end);
-  }
-  makePieces(piece, [](Piece& made, std::uint32_t group) {
-    if (group != outside)
-      made.loop = group;
-    else
-      made.loopsTried = true;
-  });
-  return true;
+void Splitter::addRegionPiece(const Piece& parent, std::vector<Segment>& parts) {
+  if (parts.empty())
+    return;
+  const auto first = static_cast<std::uint32_t>(ranges_.segments.size());
+  ranges_.segments.insert(ranges_.segments.end(), parts.begin(), parts.end());
+  occupancy_.pieces.push_back({parent.value, first,
+                               static_cast<std::uint32_t>(first + parts.size()),
+                               static_cast<std::uint8_t>(parent.generation + 1)});
+  parts.clear();
 }
 
 Splitter::Passage Splitter::describe(const Value& value, const Segment& segment) {
@@ -205,11 +126,11 @@ void Splitter::cutRegion(const Segment& segment, const Passage& passage, UnitMas
   if ((heldIn || heldOut) && (heldIn || passage.entry == noIndex) &&
       (heldOut || passage.exit == noIndex) &&
       ((passage.before | passage.between | passage.after) & units) == 0) {
-    parts_.push_back({inside, segment});
+    inside_.push_back(segment);
     return;
   }
   if (!heldIn && !heldOut) {
-    parts_.push_back({outside, segment});
+    outside_.push_back(segment);
     return;
   }
   // The register is held up to `left` and from `right` on, as far as it reaches uses.
@@ -229,9 +150,9 @@ void Splitter::cutRegion(const Segment& segment, const Passage& passage, UnitMas
       break;
     right = start;
   }
-  addPart(inside, segment, segment.start, left);
-  addPart(outside, segment, left, right);
-  addPart(inside, segment, right, segment.end);
+  addPart(inside_, segment, segment.start, left);
+  addPart(outside_, segment, left, right);
+  addPart(inside_, segment, right, segment.end);
 }
 
 std::vector<Splitter::Prospect>
@@ -293,7 +214,8 @@ Register Splitter::byRegion(const Piece& piece, std::span<const Register> candid
     priceRegion(target_.registers[best].units);
   for (std::size_t index = 0; index < segments.size(); ++index)
     cutRegion(segments[index], passages_[index], target_.registers[best].units);
-  makePieces(piece, [](Piece& made, std::uint32_t) { ++made.generation; });
+  addRegionPiece(piece, inside_);
+  addRegionPiece(piece, outside_);
   return best;
 }
 

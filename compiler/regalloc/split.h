@@ -12,11 +12,9 @@ public:
   Splitter(const TargetDescription& target, LiveRanges& ranges, Occupancy& occupancy)
       : target_(target), ranges_(ranges), occupancy_(occupancy), choice_(ranges) {}
 
-  /// One piece for each outermost loop that uses the value, within the loop that the piece was cut
-  /// out for, and one for the rest. False if there is no such loop.
-  bool roundLoops(const Piece& piece);
   /// First a piece for the region in which one of `candidates` is free and saves most, then one for
-  /// the rest. Returns that register, or none if memory is as good.
+  /// the rest. Returns that register, or none if memory is as good. Its borders go where blocks are
+  /// cold, and so round loops and rare calls.
   Register byRegion(const Piece& piece, std::span<const Register> candidates);
   /// One piece for the uses in each block, with memory in between.
   void byBlock(const Piece& piece);
@@ -50,22 +48,15 @@ private:
     /// The cost of the blocks in which it is free.
     float room = 0;
   };
-  struct Part {
-    std::uint32_t group;
-    Segment segment;
-  };
 
   Passage describe(const Value& value, const Segment& segment);
   /// The best first.
   std::vector<Prospect> findProspects(std::span<const Register> candidates) const;
   double priceRegion(UnitMask units);
   void cutRegion(const Segment& segment, const Passage& passage, UnitMask units);
-  FlowGraph::Id loopBelow(FlowGraph::Id outer, std::uint32_t block) const;
 
-  void addPart(std::uint32_t group, const Segment& whole, Point start, Point end);
-  /// Makes a piece of each group of parts, and calls `finish` with it and the group.
-  template <typename Finish>
-  void makePieces(const Piece& parent, Finish finish);
+  void addPart(std::vector<Segment>& parts, const Segment& whole, Point start, Point end);
+  void addRegionPiece(const Piece& parent, std::vector<Segment>& parts);
   void addLocalPiece(const Piece& parent, Segment segment);
 
   const TargetDescription& target_;
@@ -73,7 +64,8 @@ private:
   Occupancy& occupancy_;
   JunctionChoice choice_;
   std::vector<Passage> passages_;
-  std::vector<Part> parts_;
+  std::vector<Segment> inside_;
+  std::vector<Segment> outside_;
 };
 
 } // namespace nj
