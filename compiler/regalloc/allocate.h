@@ -1,3 +1,10 @@
+// The register allocator. Its steps, each described in its own header:
+//
+//   edges, leave_ssa    phis and ties become copies
+//   live_ranges         registers that copies join are coalesced into values
+//   assign, split       pieces of values get registers, by priority and eviction
+//   transfers           moves, stores and reloads join the pieces
+//   checker             under -verify, proves the result right
 #pragma once
 
 #include "compiler/codegen/pass_runner.h"

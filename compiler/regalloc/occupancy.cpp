@@ -23,10 +23,19 @@ UnitMask Occupancy::busy(const Segment& segment) {
   return summary.busy;
 }
 
+UnitMask Occupancy::busy(Point start, Point end, UnitMask wanted) const {
+  constexpr Point stride = 64;
+  UnitMask units = 0;
+  for (; start < end && (wanted & ~units) != 0; start += stride)
+    units |= busy(start, std::min(start + stride, end));
+  return units;
+}
+
 UnitMask Occupancy::busy(const Piece& piece, UnitMask wanted) {
   UnitMask units = 0;
   for (const Segment& segment : segmentsOf(piece)) {
-    units |= busy(segment);
+    units |=
+        isWholeBlock(segment) ? busy(segment) : busy(segment.start, segment.end, wanted & ~units);
     if ((wanted & ~units) == 0)
       break;
   }

@@ -44,7 +44,8 @@ public:
     return units;
   }
   UnitMask busy(const Segment& segment);
-  /// May stop early once all of `wanted` is found busy.
+  /// These may stop early once all of `wanted` is found busy.
+  UnitMask busy(Point start, Point end, UnitMask wanted) const;
   UnitMask busy(const Piece& piece, UnitMask wanted);
   UnitMask fixed(const Piece& piece) const;
 

@@ -13,6 +13,13 @@ constexpr std::size_t mostProspects = 3;
 
 } // namespace
 
+UnitMask Splitter::unitsOf(std::span<const Register> registers) const {
+  UnitMask units = 0;
+  for (const Register reg : registers)
+    units |= target_.registers[reg].units;
+  return units;
+}
+
 void Splitter::addPart(std::vector<Segment>& parts, const Segment& whole, Point start, Point end) {
   if (start >= end)
     return;
@@ -157,9 +164,7 @@ void Splitter::cutRegion(const Segment& segment, const Passage& passage, UnitMas
 
 std::vector<Splitter::Prospect>
 Splitter::findProspects(std::span<const Register> candidates) const {
-  UnitMask wanted = 0;
-  for (const Register reg : candidates)
-    wanted |= target_.registers[reg].units;
+  const UnitMask wanted = unitsOf(candidates);
   // Few registers are free where a piece needs splitting, so only those are visited.
   std::array<float, 64> saved{};
   std::array<float, 64> room{};
@@ -246,10 +251,11 @@ void Splitter::atWidestGap(const Piece& piece, std::span<const Register> candida
   // Cutting a long run of uses near its middle keeps the total work near linear.
   const std::uint32_t count = segment.endUse - segment.firstUse;
   const std::uint32_t margin = count > 32 ? count / 4 : 0;
+  const UnitMask wanted = unitsOf(candidates);
   std::uint32_t cut = 0;
   std::pair<bool, Point> widest{};
   for (std::uint32_t at = segment.firstUse + margin + 1; at < segment.endUse - margin; ++at) {
-    const UnitMask busy = occupancy_.busy(uses[at - 1].start(), uses[at].end());
+    const UnitMask busy = occupancy_.busy(uses[at - 1].start(), uses[at].end(), wanted);
     const bool blocked = std::ranges::all_of(
         candidates, [&](Register reg) { return (target_.registers[reg].units & busy) != 0; });
     if (const std::pair gap(blocked, uses[at].point - uses[at - 1].point); gap > widest) {

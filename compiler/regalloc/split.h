@@ -49,6 +49,7 @@ private:
     float room = 0;
   };
 
+  UnitMask unitsOf(std::span<const Register> registers) const;
   Passage describe(const Value& value, const Segment& segment);
   /// The best first.
   std::vector<Prospect> findProspects(std::span<const Register> candidates) const;
