@@ -45,7 +45,9 @@ std::vector<Candidate> candidatesOf(const Function& function, const FlowGraph& g
           {block.frequency * edgeProbability(block, to) * (1 + takenCost), id, to->id});
     }
   }
-  std::ranges::stable_sort(candidates, std::greater(), &Candidate::saving);
+  std::ranges::sort(candidates, {}, [&](const Candidate& edge) {
+    return std::tuple(-edge.saving, graph.position(edge.from), graph.position(edge.to));
+  });
   return candidates;
 }
 

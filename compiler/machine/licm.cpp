@@ -113,7 +113,9 @@ private:
       if (Block* block = function_.blocks[id];
           block->frequency >= std::max(entries * leastGain, header_->frequency * leastShare))
         hot.push_back(block);
-    std::ranges::stable_sort(hot, std::greater(), &Block::frequency);
+    std::ranges::sort(hot, {}, [&](const Block* block) {
+      return std::pair(-block->frequency, graph_.position(block->id));
+    });
     hoisted_.clear();
     for (const Block* block : hot) {
       for (Instruction *at = block->first, *next = nullptr; at != nullptr; at = next) {

@@ -15,8 +15,8 @@ void placeEdgeBlocks(Function& function, std::size_t oldCount) {
     const Block& block = *function.layout[i];
     rank[block.id] = i < oldCount ? 2 * i + 1 : rank[block.successors.front().block->id] - 1;
   }
-  std::ranges::stable_sort(function.layout, {},
-                           [&](const Block* block) { return rank[block->id]; });
+  std::ranges::sort(function.layout, {},
+                    [&](const Block* block) { return std::pair(rank[block->id], block->id); });
 }
 
 } // namespace

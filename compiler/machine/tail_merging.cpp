@@ -105,7 +105,9 @@ bool mergeTails(Function& function) {
         block->first != block->last && block->firstTerminator() == block->last &&
         !block->last->has(property::IndirectBranch) && !leadsToCrowded(*block))
       candidates.emplace_back(endingKey(*block), block);
-  std::ranges::stable_sort(candidates, {}, [](const auto& candidate) { return candidate.first; });
+  std::ranges::sort(candidates, {}, [](const auto& candidate) {
+    return std::pair(candidate.first, candidate.second->id);
+  });
 
   // A block takes its ending from its neighbour in that order, which has the most in common with
   // it.

@@ -161,7 +161,7 @@ private:
         alignment_ = std::max<std::int64_t>(alignment_, slot.alignment);
       }
     }
-    std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t id) { return heat_[id]; });
+    std::ranges::sort(order, {}, [&](std::uint32_t id) { return std::pair(-heat_[id], id); });
     if (calls_ || frame_.hasDynamicAlloca)
       alignment_ = std::max(alignment_, stackAlignment);
 
