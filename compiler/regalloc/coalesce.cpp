@@ -46,7 +46,7 @@ public:
     small = find(small);
     if (large == small)
       return;
-    if (settled(large).size() < settled(small).size())
+    if (sizeOf(large) < sizeOf(small))
       std::swap(large, small);
     const Run added = whole(small);
     if (conflict(added, settled(large)) || conflict(added, recent(large)))
@@ -56,14 +56,7 @@ public:
       groupOf_[large] = groups_.size();
       groups_.emplace_back().settled.swap(scratch_);
     } else {
-      Group& group = groups_[groupOf_[large]];
-      const std::size_t waiting = group.recent.size() + added.size();
-      const bool settles = waiting * waiting > group.settled.size() || group.settled.size() < 64;
-      std::vector<Stretch>& run = settles ? group.settled : group.recent;
-      mergeRuns(added, run, scratch_);
-      run.swap(scratch_);
-      if (settles)
-        whole(large);
+      extend(large, added);
     }
     if (groupOf_[small] != noIndex)
       groups_[groupOf_[small]] = {};
@@ -88,8 +81,27 @@ private:
     std::vector<Stretch> recent;
   };
 
+  void extend(std::uint32_t root, Run added) {
+    Group& group = groups_[groupOf_[root]];
+    if (added.empty())
+      return;
+    // Copies of equal cost come in the order of their code, so most additions go at an end.
+    for (std::vector<Stretch>* run : {&group.settled, &group.recent})
+      if (run->empty() || run->back().end <= added.front().start) {
+        run->insert(run->end(), added.begin(), added.end());
+        return;
+      }
+    mergeRuns(added, group.recent, scratch_);
+    group.recent.swap(scratch_);
+    if (group.recent.size() * group.recent.size() > 4 * group.settled.size())
+      whole(root);
+  }
+
   Run settled(std::uint32_t root) const {
     return groupOf_[root] == noIndex ? registers_.of(root) : Run(groups_[groupOf_[root]].settled);
+  }
+  std::size_t sizeOf(std::uint32_t root) const {
+    return settled(root).size() + recent(root).size();
   }
   Run recent(std::uint32_t root) const {
     return groupOf_[root] == noIndex ? Run() : Run(groups_[groupOf_[root]].recent);

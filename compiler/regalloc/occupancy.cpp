@@ -7,6 +7,8 @@ namespace nj {
 
 Occupancy::Occupancy(const TargetDescription& target, LiveRanges& ranges)
     : target_(target), ranges_(ranges), busy_(ranges.fixed) {
+  for (Point point = 0; point + stride <= busy_.size(); point += stride)
+    fixedByStride_.push_back(busy(point, point + stride));
   summaries_.reserve(ranges.blocks.size());
   for (const BlockSpan& span : ranges.blocks) {
     const UnitMask fixed = busy(span.start, span.end);
@@ -24,7 +26,6 @@ UnitMask Occupancy::busy(const Segment& segment) {
 }
 
 UnitMask Occupancy::busy(Point start, Point end, UnitMask wanted) const {
-  constexpr Point stride = 64;
   UnitMask units = 0;
   for (; start < end && (wanted & ~units) != 0; start += stride)
     units |= busy(start, std::min(start + stride, end));
@@ -48,8 +49,11 @@ UnitMask Occupancy::fixed(const Piece& piece) const {
     const UnitMask inBlock = summaries_[segment.block].fixed;
     if (isWholeBlock(segment))
       units |= inBlock;
-    for (Point point = segment.start; point < segment.end && (inBlock & ~units) != 0; ++point)
-      units |= ranges_.fixed[point];
+    for (Point point = segment.start; point < segment.end && (inBlock & ~units) != 0;) {
+      const bool leaps = point % stride == 0 && point + stride <= segment.end;
+      units |= leaps ? fixedByStride_[point / stride] : ranges_.fixed[point];
+      point += leaps ? stride : 1;
+    }
   }
   return units;
 }

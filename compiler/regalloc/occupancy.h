@@ -58,6 +58,9 @@ public:
   std::vector<Piece> pieces;
 
 private:
+  /// Long ranges within a block are scanned in steps of this many points.
+  static constexpr Point stride = 64;
+
   /// What is busy or fixed anywhere in a block. Most segments of long pieces cover whole blocks.
   struct Summary {
     UnitMask busy;
@@ -76,6 +79,7 @@ private:
   LiveRanges& ranges_;
   std::vector<UnitMask> busy_;
   std::vector<Summary> summaries_;
+  std::vector<UnitMask> fixedByStride_;
   /// By unit and point: the segment that holds it, where it is busy and not fixed.
   std::array<std::unique_ptr<std::uint32_t[]>, 64> holders_;
   /// By segment, once it has been assigned.

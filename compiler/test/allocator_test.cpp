@@ -15,7 +15,7 @@ TEST(Allocator, RandomCodePassesTheCheckerAndTheVerifier) {
   const std::vector<std::vector<std::string>> switches = {
       {}, {}, {}, {"coalesce"}, {"split"}, {"rematerialise"}, {"share-slots"}};
   Function function(description);
-  for (unsigned seed = 0; seed < 140; ++seed) {
+  for (unsigned seed = 0; seed < 400; ++seed) {
     SCOPED_TRACE(seed);
     const RandomMachineCode code(function, seed, 1 + seed % 23, 8 + seed % 13 * 4);
     ASSERT_EQ(verifyFunction(function), std::vector<std::string>());
