@@ -132,7 +132,7 @@ private:
   Scalars emitCall(Value callee, llvm::SmallVectorImpl<Argument>& arguments, llvm::Type* resultType,
                    const CallingConvention& convention, bool mayBeTail);
   Scalars call(const llvm::CallInst& call);
-  Value libraryCall(std::string_view name, Operands arguments, Type result, bool mayBeTail = false);
+  Value libraryCall(std::string_view name, Operands operands, Type result, bool mayBeTail = false);
   bool isInTailPosition(const llvm::CallBase& call, const CallingConvention& convention) const;
   void returnValue(const llvm::ReturnInst& instruction);
 
