@@ -4,6 +4,8 @@
 #include "compiler/dag/known_bits.h"
 #include "compiler/support/error.h"
 
+#include <ranges>
+
 namespace nj::dag {
 namespace {
 
@@ -201,9 +203,9 @@ void Dag::writeRegister(Register reg, Value value, std::uint64_t detail) {
 void Dag::countUses() {
   for (Node* node : nodes_)
     node->uses = 0;
-  for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node)
-    if ((*node)->isLive())
-      for (const Value operand : (*node)->operands())
+  for (const Node* node : std::views::reverse(nodes_))
+    if (node->isLive())
+      for (const Value operand : node->operands())
         ++operand->uses;
 }
 

@@ -3,6 +3,7 @@
 #include "compiler/support/error.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace nj::dag {
 
@@ -17,9 +18,9 @@ void Selector::run(Dag& dag, Block& block) {
   registers_.assign(slots, noRegister);
   flags_ = {};
   assignWrittenRegisters(dag);
-  for (auto node = dag.nodes().rbegin(); node != dag.nodes().rend(); ++node) {
-    if (isNeeded(**node)) {
-      select(**node);
+  for (const Node* node : std::views::reverse(dag.nodes())) {
+    if (isNeeded(*node)) {
+      select(*node);
       flush(block);
     }
   }

@@ -3,6 +3,7 @@
 #include "compiler/dag/known_bits.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace nj::dag {
 namespace {
@@ -262,8 +263,8 @@ Value WordMath::popCount(const Words& number, unsigned bits) {
 
 Words WordMath::reverse(const Words& number, unsigned bits, bool everyBit) {
   Words reversed;
-  for (auto word = number.rbegin(); word != number.rend(); ++word) {
-    Value swapped = dag_.unary(Op::ByteSwap, word_, *word);
+  for (const Value word : std::views::reverse(number)) {
+    Value swapped = dag_.unary(Op::ByteSwap, word_, word);
     for (unsigned step = 4; everyBit && step != 0; step /= 2) {
       const std::uint64_t mask = ~0ULL / ((1U << step) + 1);
       const Value down = dag_.binary(Op::And, dag_.binary(Op::LShr, swapped, step), mask);

@@ -14,11 +14,13 @@ for i in range(CASES):
 print("join:\n  %n = phi i32 [1, %entry]", *(f", [{i + 2}, %case{i}]" for i in range(CASES)))
 print("  br label %loop0")
 for i in range(LOOPS):
-    print(f"""loop{i}:
+    print(
+        f"""loop{i}:
   %i{i} = phi i32 [0, %{f"loop{i - 1}" if i else "join"}], [%next{i}, %loop{i}]
   %to{i} = getelementptr i16, ptr %a, i32 %i{i}
   store i16 1, ptr %to{i}
   %next{i} = add i32 %i{i}, 1
   %done{i} = icmp eq i32 %next{i}, %n
-  br i1 %done{i}, label %loop{i + 1}, label %loop{i}""")
+  br i1 %done{i}, label %loop{i + 1}, label %loop{i}"""
+    )
 print(f"loop{LOOPS}:\n  ret i32 %n\n}}")

@@ -15,7 +15,9 @@ def switch(name):
     for _ in range(pick([1, 1, 2, 5])):
         start = pick([0, 2, -5, 40, 2 ** (bits - 1) - 9, random.getrandbits(bits)])
         width = pick([3, 12, 30, 100])
-        values |= {(start + random.randrange(width)) % 2**bits for _ in range(pick([1, 4, 9, 25]))}
+        values |= {
+            (start + random.randrange(width)) % 2**bits for _ in range(pick([1, 4, 9, 25]))
+        }
     destinations = {}
     count = pick([1, 2, 3, 12])
     for value in sorted(values):
@@ -36,25 +38,49 @@ def loop(name):
     types = [pick(ELEMENTS) for _ in range(3)]
 
     def element():
-        index = pick(["i", "i", "i", "2 * i", "3 * i", "-i", "i * k", "(i + 1) * k", "j", "n - i", "0"])
+        index = pick(
+            ["i", "i", "i", "2 * i", "3 * i", "-i", "i * k", "(i + 1) * k", "j", "n - i", "0"]
+        )
         return f"{pick('abc')}[{index} + {pick(['0', '0', '0', '1', '-2', 'k', '300'])}]"
 
     def statement():
-        return pick(["", "", "", "if (sum & 4) "]) + pick([
-            f"sum = sum * 3 + (int){element()};", f"{element()} = sum & 63;",
-            f"{element()} = (int){element()} & 31;", f"sum += (int)*{pick('abc')}++;",
-            pick(["sum ^= i;", "mix(1);", "if (sum % 61 == 0) break;", "if (sum & 2) continue;"])])
+        return pick(["", "", "", "if (sum & 4) "]) + pick(
+            [
+                f"sum = sum * 3 + (int){element()};",
+                f"{element()} = sum & 63;",
+                f"{element()} = (int){element()} & 31;",
+                f"sum += (int)*{pick('abc')}++;",
+                pick(
+                    ["sum ^= i;", "mix(1);", "if (sum % 61 == 0) break;", "if (sum & 2) continue;"]
+                ),
+            ]
+        )
 
-    head = pick(["i = 0; i < n; i++", "i = k; i < n; i++", "i = n; i != 0; i--", "i = n; i >= 0; i--",
-                 "i = 1; i < 38; i += 4", "i = 0; i < n; i += k", "i = 0; i != n * k; i += k"])
+    head = pick(
+        [
+            "i = 0; i < n; i++",
+            "i = k; i < n; i++",
+            "i = n; i != 0; i--",
+            "i = n; i >= 0; i--",
+            "i = 1; i < 38; i += 4",
+            "i = 0; i < n; i += k",
+            "i = 0; i != n * k; i += k",
+        ]
+    )
     body = " ".join(statement() for _ in range(pick([1, 2, 3, 6])))
     parameters = ", ".join(f"{kind}* {array}" for kind, array in zip(types, "abc"))
     print(f"NOINLINE void {name}({parameters}, int n, int k) {{ int i, j = 5;")
-    print(f"for ({head}, j += {pick(['2', '-1', 'k'])}) {{ {body} }}", pick(["", "", "mix(i);", "mix(j);"]), "}")
+    print(
+        f"for ({head}, j += {pick(['2', '-1', 'k'])}) {{ {body} }}",
+        pick(["", "", "mix(i);", "mix(j);"]),
+        "}",
+    )
     arrays = " ".join(f"static {kind} {array}[2000];" for kind, array in zip(types, "abc"))
-    return (f"{arrays} for (int i = 0; i < 2000; i++) a[i] = i % 101, b[i] = i % 53, c[i] = i % 7;"
-            f"for (int n = 0; n < 30; n += 7) {name}(a + 900, b + 900, c + 900, n, 1 + n % 3);"
-            "for (int i = 0; i < 2000; i++) mix((int)a[i] + 3 * (int)b[i] + 5 * (int)c[i]);")
+    return (
+        f"{arrays} for (int i = 0; i < 2000; i++) a[i] = i % 101, b[i] = i % 53, c[i] = i % 7;"
+        f"for (int n = 0; n < 30; n += 7) {name}(a + 900, b + 900, c + 900, n, 1 + n % 3);"
+        "for (int i = 0; i < 2000; i++) mix((int)a[i] + 3 * (int)b[i] + 5 * (int)c[i]);"
+    )
 
 
 print("#include <stdint.h>\n#include <stdio.h>\n#define NOINLINE __attribute__((noinline))")
