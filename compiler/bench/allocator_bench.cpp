@@ -1,5 +1,5 @@
-// Register allocation of seeded random code, in instructions a second. The rate should hold as the
-// function grows.
+// Register allocation of seeded random code, in instructions a second, by the size of the function
+// and the number of values that are live at once.
 #include "compiler/regalloc/allocate.h"
 #include "compiler/target/arm/target.h"
 #include "compiler/test/random_machine_code.h"

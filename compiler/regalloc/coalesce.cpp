@@ -134,7 +134,9 @@ void addValue(LiveRanges& ranges, Run stretches, ClassId registerClass) {
 std::vector<ValueId> coalesce(const Function& function, RegisterRanges& registers,
                               LiveRanges& ranges) {
   Coalescer coalescer(registers);
-  std::ranges::stable_sort(registers.affinities, std::greater(), &RegisterRanges::Affinity::cost);
+  std::ranges::sort(registers.affinities, {}, [](const RegisterRanges::Affinity& affinity) {
+    return std::pair(-affinity.cost, affinity.rank);
+  });
   for (const RegisterRanges::Affinity& affinity : registers.affinities)
     coalescer.tryJoin(affinity.to, affinity.from);
 

@@ -23,9 +23,8 @@ void placeAfterPredecessors(Function& function, std::size_t firstNew) {
   std::vector<std::uint32_t> rank(function.blocks.size());
   for (std::size_t i = 0; i < layout.size(); ++i)
     rank[layout[i]->id] = i < firstNew ? i : rank[layout[i]->predecessors[0]->id];
-  const auto rankOf = [&](const Block* block) { return rank[block->id]; };
-  std::ranges::stable_sort(layout.begin() + firstNew, layout.end(), {}, rankOf);
-  std::ranges::inplace_merge(layout, layout.begin() + firstNew, {}, rankOf);
+  std::ranges::sort(layout, {},
+                    [&](const Block* block) { return std::pair(rank[block->id], block->id); });
 }
 
 bool canHoist(const Function& function, const Block& middle, std::span<const UnitMask> liveIn) {

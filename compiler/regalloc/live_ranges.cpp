@@ -153,7 +153,8 @@ private:
     const Operand& to = instruction.operand(0);
     if (namesVirtual(to) && namesVirtual(from))
       result_.affinities.push_back({share * ranges_.blocks[instruction.block->id].cost,
-                                    to.id - firstVirtual, from.id - firstVirtual});
+                                    to.id - firstVirtual, from.id - firstVirtual,
+                                    static_cast<std::uint32_t>(result_.affinities.size())});
   }
 
   /// Lists a register's stretches, walking up from the blocks that it is live into.

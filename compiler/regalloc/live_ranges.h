@@ -113,6 +113,8 @@ struct RegisterRanges {
     float cost;
     std::uint32_t to;
     std::uint32_t from;
+    /// Its place in the order of the code, which settles ties.
+    std::uint32_t rank;
   };
 
   /// Registers are counted from firstVirtual.

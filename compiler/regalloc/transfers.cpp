@@ -163,7 +163,8 @@ private:
 void assignSlots(Function& function, const LiveRanges& ranges, std::vector<ValueId>& spilled,
                  bool share, std::vector<std::uint32_t>& slots) {
   const auto segmentsOf = [&](ValueId id) { return ranges.segmentsOf(ranges.values[id]); };
-  std::ranges::stable_sort(spilled, {}, [&](ValueId id) { return segmentsOf(id).front().start; });
+  std::ranges::sort(spilled, {},
+                    [&](ValueId id) { return std::pair(segmentsOf(id).front().start, id); });
   using Lease = std::pair<Point, std::uint32_t>;
   std::vector<std::priority_queue<Lease, std::vector<Lease>, std::greater<>>> leases(
       function.target.classes.size());
