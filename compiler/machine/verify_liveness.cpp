@@ -171,8 +171,8 @@ UnitMask walkBack(const Function& function, const Block& block, UnitMask live, F
 
 void verifyKills(const Function& function, Findings& findings) {
   Propagation liveOut(function);
-  for (auto block = function.layout.rbegin(); block != function.layout.rend(); ++block)
-    liveOut.add(**block, 0);
+  for (std::size_t index = function.layout.size(); index-- != 0;)
+    liveOut.add(*function.layout[index], 0);
   while (const Block* block = liveOut.next()) {
     const UnitMask live = walkBack(function, *block, liveOut.at(*block), nullptr);
     for (const Block* predecessor : block->predecessors)

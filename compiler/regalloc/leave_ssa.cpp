@@ -144,7 +144,9 @@ private:
         for (std::uint32_t phi = start; phi != none;) {
           emit(phi);
           phi = phiRead(phi);
-          if (phi != none && (readers_[phi] == none || --readers_[phi] != 0))
+          if (phi == none || readers_[phi] == none)
+            break;
+          if (--readers_[phi] != 0)
             break;
         }
       }
