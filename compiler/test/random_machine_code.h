@@ -126,7 +126,7 @@ private:
       add(VSTRS, {any(Single), any(Core), immediate(0)});
       break;
     case 7:
-      define(ADDri, {def(Core), slotOperand(0), immediate(4 * pick(4))});
+      define(ADDri, {def(Core), slotOperand(0), immediate(std::int64_t{4} * pick(4))});
       break;
     case 8:
     case 9: {
