@@ -144,10 +144,11 @@ void numberForest(std::span<const Id> nodes, const std::vector<Id>& parent, std:
   entry.assign(parent.size(), none);
   exit.assign(parent.size(), 0);
   // `exit` first holds the size of the subtree, and then its next free number.
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-    ++exit[*node];
-    if (parent[*node] != none)
-      exit[parent[*node]] += exit[*node];
+  for (std::size_t place = nodes.size(); place-- > 0;) {
+    const Id node = nodes[place];
+    ++exit[node];
+    if (parent[node] != none)
+      exit[parent[node]] += exit[node];
   }
   Id nextRoot = 0;
   for (const Id node : nodes) {
