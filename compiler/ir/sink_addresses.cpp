@@ -40,6 +40,8 @@ private:
     Instruction* access;
     std::int64_t offset;
     AddressModes modes;
+    /// Breaks ties between equal offsets, so that the output does not depend on the sort.
+    std::size_t order = 0;
   };
 
   std::optional<Address> split(Value* value) const { return splitAddress(value, layout_, traits_); }
@@ -148,7 +150,10 @@ private:
   void shareFarBases() {
     SmallVector<WeakVH> replaced;
     for (auto& [base, accesses] : farAccesses_) {
-      stable_sort(accesses, [](const auto& a, const auto& b) { return a.offset < b.offset; });
+      for (std::size_t order = 0; FarAccess & far : accesses)
+        far.order = order++;
+      std::ranges::sort(accesses, {},
+                        [](const FarAccess& far) { return std::pair(far.offset, far.order); });
       for (ArrayRef<FarAccess> rest = accesses; !rest.empty();) {
         std::int64_t start = roundToImmediate(rest.front().offset);
         if (!rest.front().modes.reaches(rest.front().offset - start))
