@@ -143,8 +143,8 @@ protected:
 
   Dag plain_;
   Dag combined_;
-  Interpreter expected_;
-  Interpreter actual_;
+  Interpreter expected_{true};
+  Interpreter actual_{false};
   std::mt19937_64 random_{1};
 };
 

@@ -19,6 +19,10 @@ inline constexpr std::array<std::array<Op, 2>, 2> divisions = {
 
 class Interpreter {
 public:
+  /// A strict one leaves undefined all that is computed from something undefined, so it suits the
+  /// original. For the rewritten DAG, a mask that hides such a value is enough.
+  explicit Interpreter(bool strict) : strict_(strict) {}
+
   /// `input` gives the value of each register that is read. Every result is checked against the
   /// bits that its node claims to know.
   void run(const Dag& dag, const std::function<std::uint64_t(Register)>& input) {
@@ -52,10 +56,9 @@ private:
         out[0] = (*this)[node.operand(*condition != 0 ? 1 : 2)];
       return;
     }
-    // What is not defined is still some value, which these ignore.
     for (const Value operand : node.operands())
-      if ((node.op == Op::And && (*this)[operand] == 0) ||
-          (node.op == Op::Or && (*this)[operand] == lowBits(bits)))
+      if (!strict_ && ((node.op == Op::And && (*this)[operand] == 0) ||
+                       (node.op == Op::Or && (*this)[operand] == lowBits(bits))))
         out[0] = (*this)[operand];
     in_.clear();
     for (const Value operand : node.operands()) {
@@ -104,6 +107,7 @@ private:
     }
   }
 
+  bool strict_;
   std::vector<std::array<Number, 4>> results_;
   std::vector<std::uint64_t> in_;
 };
