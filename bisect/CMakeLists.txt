@@ -4,3 +4,4 @@ nightjar_library(nj_probes probes nj_search nj_revert)
 nightjar_library(nj_night night nj_probes)
 
 nightjar_unit_tests(bisect-tests nj_search)
+add_subdirectory(bench)

@@ -3,9 +3,13 @@
 #include "harness/store/database.h"
 #include "harness/store/private_server.h"
 #include "harness/support/error.h"
+#include "harness/support/places.h"
 
 namespace nightjar::cli {
 namespace {
+
+std::string file;
+bool replace = false;
 
 int say(const Options& options, const std::string& message,
         std::map<std::string, std::string> texts, const std::map<std::string, bool>& flags = {}) {
@@ -23,8 +27,6 @@ std::string addressOf(const Connection& database) {
       parts.push_back(fmt::format("{}={}", key, shellQuote(settings.at(key))));
   return join(parts, " ");
 }
-
-} // namespace
 
 int dbStart(const Options& options) {
   const std::string address = addressOf(openDatabase());
@@ -58,15 +60,36 @@ int dbMigrate(const Options& options) {
 
 int dbDump(const Options& options) {
   Connection database = openDatabase();
-  dumpDatabase(database, options.file);
-  return say(options, "Wrote " + options.file + ".", {{"file", absolutePath(options.file)}});
+  dumpDatabase(database, file);
+  return say(options, "Wrote " + file + ".", {{"file", absolutePath(file)}});
 }
 
 int dbRestore(const Options& options) {
   const FileLock lock = lockStateFolder();
   Connection database = openDatabase();
-  restoreDatabase(database, options.file, options.force);
-  return say(options, "Restored " + options.file + ".", {{"file", absolutePath(options.file)}});
+  restoreDatabase(database, file, replace);
+  return say(options, "Restored " + file + ".", {{"file", absolutePath(file)}});
 }
 
+void declare(const Command& root) {
+  const Command db =
+      root.addGroup("db", "Start, stop, migrate, dump or restore the database",
+                    "nightjar db stop\npsql \"$(nightjar db url)\"\nnightjar db dump nights.dump");
+  db.add("start", "Start the private server", dbStart, "nightjar db start");
+  db.add("stop", "Stop the private server", dbStop, "nightjar db stop");
+  db.add("status", "Say whether the database is running", dbStatus, "nightjar db status");
+  db.add("url", "Print the connection string", dbUrl, "psql \"$(nightjar db url)\"");
+  db.add("migrate", "Bring the schema up to date", dbMigrate, "nightjar db migrate");
+  db.add("dump", "Write everything to a file", dbDump, "nightjar db dump nights.dump")
+      .option("FILE", file, "TEXT", "The file to write")
+      .required();
+  const Command restore =
+      db.add("restore", "Read a dump", dbRestore, "nightjar db restore nights.dump");
+  restore.option("FILE", file, "TEXT", "What `db dump` wrote").required();
+  restore.flag("--replace", replace, "Discard the runs that the database holds");
+}
+
+const Declaration declaration(220, declare);
+
+} // namespace
 } // namespace nightjar::cli

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 namespace nightjar::cli {
+namespace {
 
 int doctor(const Options& options) {
   const bool hasConfig = options.config != Options().config || isFile(options.config);
@@ -24,4 +25,11 @@ int doctor(const Options& options) {
              : exitFault;
 }
 
+void declare(const Command& root) {
+  root.add("doctor", "Check this machine and the config", doctor, "nightjar doctor");
+}
+
+const Declaration declaration(200, declare);
+
+} // namespace
 } // namespace nightjar::cli

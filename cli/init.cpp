@@ -4,11 +4,14 @@
 #include "harness/support/error.h"
 
 namespace nightjar::cli {
+namespace {
+
+bool force = false;
 
 int init(const Options& options) {
   if (isFolder(options.config))
     throw InputError("{} is a folder; name a file in it", options.config);
-  if (fs::exists(options.config) && !options.force)
+  if (fs::exists(options.config) && !force)
     throw InputError("{} exists already; add --force to replace it", options.config);
   writeFile(options.config, starterConfig());
   print(options.json ? objectJson({{"config", absolutePath(options.config)}})
@@ -18,4 +21,12 @@ int init(const Options& options) {
   return exitDone;
 }
 
+void declare(const Command& root) {
+  root.add("init", "Write a first config", init, "nightjar init")
+      .flag("--force", force, "Replace a config that exists");
+}
+
+const Declaration declaration(210, declare);
+
+} // namespace
 } // namespace nightjar::cli

@@ -1,19 +1,33 @@
 #include "bisect/revert/revert.h"
 
 #include "bisect/night/follow_up.h"
+#include "bisect/night/night.h"
 #include "cli/commands.h"
 #include "harness/formats/json_report.h"
 #include "harness/formats/text_report.h"
 
 namespace nightjar::cli {
+namespace {
+
+std::int64_t id = 0;
 
 int revert(const Options& options) {
   Runner runner(loadConfig(options.config));
-  Regression regression = claimRegression(runner, options.id);
+  Regression regression = claimRegression(runner, id);
   revertAgain(runner, regression);
   const RegressionReport report = reportOn(regression, runner.runs(), runner.stateFolder());
   print(options.json ? regressionJson(report) : renderRegression(report, colour()));
   return exitDone;
 }
 
+void declare(const Command& root) {
+  const Command command =
+      root.add("revert", "Prepare and test the revert of a regression's culprit", revert,
+               "nightjar revert 3");
+  addRegressionId(command, id).required();
+}
+
+const Declaration declaration(70, declare);
+
+} // namespace
 } // namespace nightjar::cli

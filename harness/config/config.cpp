@@ -34,7 +34,8 @@ std::string resolveProgram(const std::string& program, const Path& folder) {
 }
 
 std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
-  for (const char* key : {"repo", "branch", "build", "cc", "paths", "incremental", "build_timeout"})
+  for (const char* key :
+       {"repo", "branch", "build", "cc", "paths", "incremental", "build_timeout", "revert"})
     if (table.has(key))
       table.fail(key, fmt::format("\"{}\" is for a compiler built from git, but this one has "
                                   "\"revisions\"; keep one of them",
@@ -58,7 +59,7 @@ std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
 
 CompilerConfig readCompiler(const std::string& name, const TomlTable& table, const Path& folder) {
   table.allowOnly({"repo", "branch", "build", "cc", "paths", "incremental", "build_timeout",
-                   "revisions", "env", "tools"});
+                   "revert", "revisions", "env", "tools"});
   CompilerConfig compiler{.name = name, .environment = table.textMap("env")};
   for (const std::string& tool : table.texts("tools"))
     compiler.tools.push_back(resolveProgram(tool, folder));
@@ -91,6 +92,7 @@ CompilerConfig readCompiler(const std::string& name, const TomlTable& table, con
                                       path.string()));
   compiler.incremental = table.boolean("incremental", compiler.incremental);
   compiler.buildTimeout = table.number("build_timeout", compiler.buildTimeout, 0.1, 1e6);
+  compiler.revert = readRevertPolicy(table.table("revert"));
   return compiler;
 }
 
@@ -169,10 +171,11 @@ const Named& findNamed(const std::vector<Named>& items, const TomlTable& job, co
 }
 
 Job readJob(const TomlTable& table, const Config& config, const std::vector<Target>& targets) {
-  table.allowOnly({"name", "compiler", "target", "suites", "flags"});
+  table.allowOnly({"name", "compiler", "target", "suites", "flags", "machines"});
   Job job{.compiler = findNamed(config.compilers, table, "compiler", table.text("compiler")).name,
           .target = findNamed(targets, table, "target", table.text("target", "native")),
-          .flags = table.flags("flags")};
+          .flags = table.flags("flags"),
+          .machines = table.texts("machines")};
   for (const std::string& written : table.texts("suites")) {
     SuiteReference suite = findSuite(written, table, config.file.parent_path());
     if (contains(namesOf(job.suites), suite.name))
@@ -210,6 +213,11 @@ void readSettings(const TomlTable& root, Config& config) {
   measure.compileTimeout = table.number("compile_timeout", measure.compileTimeout, 0.1, 1e6);
   measure.confirmSeconds = table.number("confirm_seconds", measure.confirmSeconds, 0, 1e6);
 
+  const TomlTable bisect = root.table("bisect");
+  bisect.allowOnly({"max_builds", "max_seconds"});
+  config.budget = {bisect.integer("max_builds", config.budget.builds, 1, 1'000'000),
+                   bisect.number("max_seconds", config.budget.seconds, 0.1, 1e8)};
+
   const TomlTable cache = root.table("cache");
   cache.allowOnly({"max_size"});
   config.cacheBytes = cache.bytes("max_size", config.cacheBytes);
@@ -228,7 +236,7 @@ Config loadConfig(const Path& file) {
                      "`nightjar init`",
                      file.string());
   const TomlTable root = TomlTable::load(file);
-  root.allowOnly({"compiler", "target", "job", "thresholds", "measure", "cache"});
+  root.allowOnly({"compiler", "target", "job", "thresholds", "measure", "bisect", "cache"});
 
   Config config{.file = fs::canonical(fs::absolute(file).parent_path()) / file.filename()};
   const Path folder = config.file.parent_path();

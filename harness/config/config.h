@@ -1,6 +1,7 @@
 // nightjar.toml, checked and with every path made absolute. docs/configuration.md is its reference.
 #pragma once
 
+#include "harness/config/revert_policy.h"
 #include "harness/config/target.h"
 #include "harness/support/environment.h"
 #include "harness/support/files.h"
@@ -26,6 +27,7 @@ struct CompilerConfig {
   Strings paths;
   bool incremental = true;
   double buildTimeout = 24 * 3600;
+  RevertPolicy revert;
   /// …or installed compilers, oldest first.
   std::vector<Release> releases;
 
@@ -49,6 +51,8 @@ struct Job {
   Target target;
   std::vector<SuiteReference> suites;
   Strings flags;
+  /// Imported machines whose series this job can measure, and so bisect.
+  Strings machines;
 };
 
 /// The smallest changes that count, as fractions.
@@ -68,12 +72,19 @@ struct MeasureSettings {
   double confirmSeconds = 600;
 };
 
+/// What the search for the culprits of one series may spend.
+struct Budget {
+  int builds = 100;
+  double seconds = 12 * 3600;
+};
+
 struct Config {
   Path file;
   std::vector<CompilerConfig> compilers;
   std::vector<Job> jobs;
   Thresholds thresholds;
   MeasureSettings measure;
+  Budget budget;
   std::uint64_t cacheBytes = 20'000'000'000;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/measure/result.h"
+#include "harness/store/revert.h"
 #include "harness/support/text.h"
 
 namespace nightjar {
@@ -41,17 +42,6 @@ enum class RegressionState { Open, Fixed, Merged, Withdrawn };
 
 std::string_view nameOf(Verdict verdict);
 std::string_view nameOf(RegressionState state);
-
-struct Revert {
-  /// The revision to which it was applied.
-  std::string tip;
-  /// It cures the regression and makes nothing fail.
-  bool verified = false;
-  /// What it cures, breaks and slows, or why there is no patch.
-  std::string report;
-  /// A mail for `git am`; empty if the revert does not apply.
-  std::string patch;
-};
 
 struct Regression {
   std::int64_t id = 0;

@@ -1,5 +1,7 @@
 #include "harness/store/regression_store.h"
 
+#include "harness/store/revert_store.h"
+
 #include <algorithm>
 #include <array>
 
@@ -90,11 +92,7 @@ void RegressionStore::save(Regression& regression) {
                      change.good, change.bad, change.before, change.after,
                      nameOf(change.statusBefore), nameOf(change.statusAfter), change.behaviour,
                      change.detail, change.noisy});
-  database_.query("DELETE FROM revert WHERE regression_id = $1", {regression.id});
-  if (const std::optional<Revert>& revert = regression.revert)
-    database_.query(
-        "INSERT INTO revert VALUES ($1, $2, $3, $4, $5)",
-        {regression.id, revert->tip, revert->verified, revert->report, Bytes{revert->patch}});
+  saveRevert(database_, regression.id, regression.revert);
   transaction.commit();
 }
 
@@ -116,10 +114,7 @@ Regression RegressionStore::load(const Row& row) {
          change.number("after").value(), statusNamed(change.text("status_before")),
          statusNamed(change.text("status_after")), change.text("behaviour"), change.text("detail"),
          change.boolean("noisy")});
-  for (const Row& revert :
-       database_.query("SELECT * FROM revert WHERE regression_id = $1", {regression.id}))
-    regression.revert = {revert.text("tip"), revert.boolean("verified"), revert.text("report"),
-                         revert.bytes("patch")};
+  regression.revert = loadRevert(database_, regression.id);
   return regression;
 }
 

@@ -1,8 +1,20 @@
 #include "cli/commands.h"
+
+#include "harness/formats/report.h"
+#include "harness/runner/runner.h"
 #include "harness/support/error.h"
 #include "harness/support/log.h"
 
 namespace nightjar::cli {
+
+void addSelection(const Command& command, Selection& selection) {
+  command.option("--job", selection.jobs, "NAME", "Only this job; may be repeated");
+  command.option("--test", selection.tests, "NAME", "Only this test or suite; may be repeated");
+}
+
+Option addRegressionId(const Command& command, std::int64_t& id) {
+  return command.option("ID", id, "INT", "A regression, as `nightjar regressions` lists it");
+}
 
 void print(const std::string& text) {
   log::clearProgress();

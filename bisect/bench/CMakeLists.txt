@@ -1,0 +1,1 @@
+# The simulator runs the search on made-up histories.

@@ -1,0 +1,155 @@
+#include "cli/options.h"
+
+#include "cli/commands.h"
+#include "harness/support/error.h"
+
+#include <CLI/CLI.hpp>
+
+namespace nightjar::cli {
+namespace {
+
+std::multimap<int, void (*)(const Command&)>& declarations() {
+  static std::multimap<int, void (*)(const Command&)> all;
+  return all;
+}
+
+/// For a mistyped command, CLI11 would say only that a word was not expected.
+void checkCommandNames(const CLI::App& app, const Strings& words) {
+  const CLI::App* parent = &app;
+  for (const std::string& word : words) {
+    Strings names;
+    for (const CLI::App* command : parent->get_subcommands({}))
+      names.push_back(command->get_name());
+    if (names.empty() || contains({"-h", "--help", "--version"}, word))
+      return;
+    if (word.starts_with('-'))
+      throw InputError("options come after the command, so give one of {} before {}",
+                       join(names, ", "), word);
+    if (!contains(names, word))
+      throw InputError("there is no command \"{}\"{}", word, suggestion(word, names, "commands"));
+    parent = parent->get_subcommand(word);
+  }
+}
+
+} // namespace
+
+Option Option::required() const {
+  return Option(option_->required());
+}
+
+Option Option::needs(Option other) const {
+  return Option(option_->needs(other.option_));
+}
+
+Option Option::excludes(Option other) const {
+  return Option(option_->excludes(other.option_));
+}
+
+Option Option::oneOf(const Strings& words) const {
+  return Option(option_->check(CLI::IsMember(words).description("")));
+}
+
+Option Option::positive() const {
+  return Option(option_->check([](const std::string& text) {
+    return parseNumber(text).value_or(0) > 0 ? "" : text + " is not a number above 0";
+  }));
+}
+
+Option Option::notNegative() const {
+  return Option(option_->check([](const std::string& text) {
+    return parseNumber(text).value_or(-1) >= 0 ? "" : text + " is not a number of 0 or more";
+  }));
+}
+
+Command Command::add(const char* name, const char* summary, Handler handler,
+                     const char* examples) const {
+  const Command command(*app_->add_subcommand(name, summary), *invocation_);
+  Options& options = invocation_->options;
+  command.option("--config", options.config, "FILE", "The config file (default: nightjar.toml)");
+  command.flag("--json", options.json, "Print one JSON document");
+  command.flag("-q,--quiet", options.quiet, "Show no progress");
+  command.app_->footer("Examples:\n" + indent(examples, "  "));
+  command.app_->callback(
+      [chosen = invocation_, handler = std::move(handler)] { chosen->handler = handler; });
+  return command;
+}
+
+Command Command::addGroup(const char* name, const char* summary, const char* examples) const {
+  CLI::App& group = *app_->add_subcommand(name, summary);
+  group.require_subcommand(1);
+  group.footer("Examples:\n" + indent(examples, "  "));
+  return {group, *invocation_};
+}
+
+Option Command::option(const char* name, std::string& value, const char* type,
+                       const char* help) const {
+  return Option(app_->add_option(name, value, help)->type_name(type));
+}
+
+Option Command::option(const char* name, Strings& values, const char* type,
+                       const char* help) const {
+  return Option(
+      app_->add_option(name, values, help)->type_name(type)->allow_extra_args(name[0] != '-'));
+}
+
+Option Command::option(const char* name, double& value, const char* type, const char* help) const {
+  return Option(app_->add_option(name, value, help)->type_name(type));
+}
+
+Option Command::option(const char* name, int& value, const char* type, const char* help) const {
+  return Option(app_->add_option(name, value, help)->type_name(type));
+}
+
+Option Command::option(const char* name, std::int64_t& value, const char* type,
+                       const char* help) const {
+  return Option(app_->add_option(name, value, help)->type_name(type));
+}
+
+Option Command::flag(const char* name, bool& value, const char* help) const {
+  return Option(app_->add_flag_callback(name, [&value, given = !value] { value = given; }, help));
+}
+
+Declaration::Declaration(int rank, void (*declare)(const Command& root)) {
+  declarations().emplace(rank, declare);
+}
+
+void parseCommandLine(int argc, char** argv, Invocation& invocation) {
+  CLI::App app("Nightjar finds what a compiler made worse, bisects it, and tests the revert.",
+               "nightjar");
+  app.set_version_flag("--version", "nightjar " NIGHTJAR_VERSION);
+  app.require_subcommand(0, 1);
+  for (const auto& [rank, declare] : declarations())
+    declare(Command(app, invocation));
+  app.footer("Examples:\n  nightjar init && nightjar nightly\n  nightjar compare 19 22\n"
+             "  nightjar bisect --help\n\n"
+             "Environment:\n  NIGHTJAR_HOME  the state folder (default: ~/.local/state/nightjar)\n"
+             "  NIGHTJAR_DB    a libpq connection string (default: a private PostgreSQL)\n\n"
+             "Exit status: 0 done, 1 a new regression, 2 bad usage or input, 3 a fault of the "
+             "infrastructure");
+  const Strings words(argv + 1, argv + argc);
+  try {
+    checkCommandNames(app, words);
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) {
+      std::ostringstream text;
+      app.exit(error, text, text);
+      invocation.handler = [help = text.str()](const Options&) {
+        print(help);
+        return exitDone;
+      };
+      return;
+    }
+    invocation.options.json = contains(words, "--json");
+    const std::vector<CLI::App*> given = app.get_subcommands();
+    throw InputError("{}; see `nightjar {}--help`", error.what(),
+                     given.empty() ? "" : given[0]->get_name() + " ");
+  }
+  if (!invocation.handler)
+    invocation.handler = [help = app.help()](const Options&) {
+      std::fputs(help.c_str(), stderr);
+      return exitBadInput;
+    };
+}
+
+} // namespace nightjar::cli
