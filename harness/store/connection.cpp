@@ -2,7 +2,10 @@
 
 #include "harness/support/error.h"
 
+#include <utility>
+
 #include <libpq-fe.h>
+#include <poll.h>
 
 namespace nightjar {
 namespace {
@@ -16,6 +19,11 @@ void checkSyntax(const std::string& connectionString) {
     throw InputError("NIGHTJAR_DB is not a libpq connection string, such as "
                      "\"host=db dbname=nightjar\" or \"postgresql://user@db/nightjar\"");
   PQconninfoFree(parsed);
+}
+
+void appendWord(std::string& bytes, std::size_t word) {
+  for (int shift = 24; shift >= 0; shift -= 8)
+    bytes += static_cast<char>(word >> shift);
 }
 
 } // namespace
@@ -39,6 +47,40 @@ Parameter::Parameter(const std::vector<double>& values) {
   for (const double value : values)
     numbers.push_back(fmt::format("{}", value));
   text_ = "{" + join(numbers, ",") + "}";
+}
+
+Parameter::Parameter(const std::vector<std::int64_t>& values) : text_("{") {
+  for (const std::int64_t value : values)
+    text_->append(text_->size() > 1 ? "," : "").append(std::to_string(value));
+  *text_ += '}';
+}
+
+Parameter::Parameter(const std::vector<Bytes>& values) : text_(""), binary_(true) {
+  constexpr std::size_t byteaType = 17;
+  // Dimensions, whether there are NULLs, the elements' type, their number, and the first index.
+  for (const std::size_t word : {1UL, 0UL, byteaType, values.size(), 1UL})
+    appendWord(*text_, word);
+  for (const Bytes& value : values) {
+    appendWord(*text_, value.data.size());
+    *text_ += value.data;
+  }
+}
+
+bool Row::isNull(const char* column) const {
+  return PQgetisnull(result_.get(), index_, PQfnumber(result_.get(), column)) != 0;
+}
+
+std::string_view Row::raw(int column) const {
+  return {PQgetvalue(result_.get(), index_, column),
+          static_cast<std::size_t>(PQgetlength(result_.get(), index_, column))};
+}
+
+std::int64_t Row::rawInteger(int column) const {
+  const std::string_view bytes = raw(column);
+  std::uint64_t value = !bytes.empty() && (bytes[0] & 0x80) != 0 ? ~std::uint64_t{0} : 0;
+  for (const char byte : bytes)
+    value = value << 8 | static_cast<unsigned char>(byte);
+  return static_cast<std::int64_t>(value);
 }
 
 std::string Row::text(const char* column) const {
@@ -80,7 +122,14 @@ Connection::Connection(const std::string& connectionString) : connection_(nullpt
   connection_.reset(PQconnectdbParams(keys, values, 1));
   if (PQstatus(connection_.get()) != CONNECTION_OK)
     throw Fault("cannot connect to the database: {}", trim(PQerrorMessage(connection_.get())));
-  runScript("SET client_min_messages = warning; SET extra_float_digits = 3");
+  // Our statements are short; compiling one to machine code would take longer than running it.
+  runScript("SET client_min_messages = warning; SET extra_float_digits = 3; SET jit = off");
+}
+
+bool Connection::isAlive() {
+  // An idle connection has something to read only if the server is saying goodbye.
+  pollfd socket{PQsocket(connection_.get()), POLLIN, 0};
+  return PQstatus(connection_.get()) == CONNECTION_OK && poll(&socket, 1, 0) == 0;
 }
 
 bool Connection::answers(const std::string& connectionString, bool& ready) {
@@ -102,6 +151,15 @@ Rows Connection::check(pg_result* result) {
 }
 
 Rows Connection::query(const char* statement, const std::vector<Parameter>& parameters) {
+  return execute(statement, parameters, false);
+}
+
+Rows Connection::queryBinary(const char* statement, const std::vector<Parameter>& parameters) {
+  return execute(statement, parameters, true);
+}
+
+Rows Connection::execute(const char* statement, const std::vector<Parameter>& parameters,
+                         bool binary) {
   std::vector<const char*> values;
   std::vector<int> lengths;
   std::vector<int> formats;
@@ -111,7 +169,7 @@ Rows Connection::query(const char* statement, const std::vector<Parameter>& para
     formats.push_back(parameter.binary_ ? 1 : 0);
   }
   return check(PQexecParams(connection_.get(), statement, static_cast<int>(values.size()), nullptr,
-                            values.data(), lengths.data(), formats.data(), 0));
+                            values.data(), lengths.data(), formats.data(), binary ? 1 : 0));
 }
 
 void Connection::runScript(const char* statements) {
@@ -146,7 +204,11 @@ void Transaction::commit() {
   if (!std::exchange(open_, false))
     return;
   connection_.inTransaction_ = false;
+  // PostgreSQL answers the COMMIT of a failed transaction with a rollback, and no error.
+  const bool failed = PQtransactionStatus(connection_.connection_.get()) == PQTRANS_INERROR;
   connection_.runScript("COMMIT");
+  if (failed)
+    throw Fault("the database undid a transaction in which a statement had failed");
 }
 
 } // namespace nightjar

@@ -31,6 +31,9 @@ public:
   /// An array; the statement casts it to the type it needs.
   Parameter(const Strings& values);
   Parameter(const std::vector<double>& values);
+  Parameter(const std::vector<std::int64_t>& values);
+  /// For a bytea[].
+  Parameter(const std::vector<Bytes>& values);
 
 private:
   friend class Connection;
@@ -51,6 +54,14 @@ public:
   std::string bytes(const char* column) const;
   /// A one-dimensional array.
   Strings texts(const char* column) const;
+  bool isNull(const char* column) const;
+
+  // For the rows of queryBinary, by the column's number.
+
+  /// A text or bytea. It lives as long as any row of the result.
+  std::string_view raw(int column) const;
+  /// An integer of any size; 0 for NULL.
+  std::int64_t rawInteger(int column) const;
 
 private:
   std::shared_ptr<pg_result> result_;
@@ -64,10 +75,14 @@ public:
   explicit Connection(const std::string& connectionString);
 
   Rows query(const char* statement, const std::vector<Parameter>& parameters = {});
+  /// For many or large rows: the values come in PostgreSQL's binary form.
+  Rows queryBinary(const char* statement, const std::vector<Parameter>& parameters = {});
   /// Several statements, without parameters.
   void runScript(const char* statements);
   /// The settings with which it connected, password included.
   std::map<std::string, std::string> settings() const;
+  /// False once the server has closed the connection. Costs no round trip.
+  bool isAlive();
 
   /// Whether a server answers there, even if only to say that it is starting.
   static bool answers(const std::string& connectionString, bool& ready);
@@ -75,6 +90,7 @@ public:
 private:
   friend class Transaction;
   Rows check(pg_result* result);
+  Rows execute(const char* statement, const std::vector<Parameter>& parameters, bool binary);
 
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
   bool inTransaction_ = false;
