@@ -46,6 +46,8 @@ struct RunInfo {
   Timestamp end = 0;
   /// Equal for runs between which the machine's description did not change.
   Id descriptionId = 0;
+  /// Changes whenever the run's samples do, which its id need not. With the id, a key for caches.
+  std::int64_t version = 0;
 };
 
 /// Every list that is not empty narrows the choice. Unknown names and ids choose nothing.
