@@ -17,6 +17,11 @@ bool isLntReport(Value root);
 std::string suiteOfLntReport(Value root);
 Submission readLntReport(Value root, const SuiteSchema& schema);
 
+/// The keys of a run that are no run keys: its times, and the ids that LNT's server adds.
+const Strings& reservedRunKeys();
+/// Sets the order from the suite's order fields in `run`, and takes a single one off the run keys.
+void readOrder(Value run, const SuiteSchema& schema, Submission& submission);
+
 /// The members of a JSON object, such as keysAsJson writes or a jsonb column holds.
 Keys readKeys(std::string_view json, const std::string& origin);
 
