@@ -5,20 +5,12 @@
 #include "harness/support/hash.h"
 #include "harness/support/log.h"
 #include "harness/toolchain/git.h"
+#include "harness/toolchain/submodules.h"
 
 #include <algorithm>
 
 namespace nightjar {
 namespace {
-
-/// A URL without the user name and password that it may hold.
-std::string withoutCredentials(const std::string& url) {
-  const std::size_t start = url.find("://");
-  const std::size_t at = url.find('@');
-  if (start == std::string::npos || at == std::string::npos || at > url.find('/', start + 3))
-    return url;
-  return url.substr(0, start + 3) + url.substr(at + 1);
-}
 
 Strings withPaths(Strings arguments, const Strings& paths) {
   arguments.emplace_back("--");
@@ -26,12 +18,12 @@ Strings withPaths(Strings arguments, const Strings& paths) {
   return arguments;
 }
 
-void createClone(const Path& folder) {
+void createClone(const Path& folder, const std::string& objectFormat) {
   const Path partial = folder.string() + ".partial";
   removeTree(partial);
   removeTree(folder);
   fs::create_directories(partial);
-  git(partial, {"init", "--quiet", "--bare", "--template="});
+  git(partial, {"init", "--quiet", "--bare", "--template=", "--object-format=" + objectFormat});
   fs::rename(partial, folder);
 }
 
@@ -43,9 +35,25 @@ bool isSound(const Path& clone) {
 
 } // namespace
 
+std::string withoutCredentials(const std::string& url) {
+  const std::size_t start = url.find("://");
+  const std::size_t at = url.find('@');
+  if (start == std::string::npos || at == std::string::npos || at > url.find('/', start + 3))
+    return url;
+  return url.substr(0, start + 3) + url.substr(at + 1);
+}
+
 Repository::Repository(std::string origin, const Path& stateFolder)
     : origin_(std::move(origin)),
       folder_(stateFolder / "clones" / (hashBytes(origin_).substr(0, 16) + ".git")) {}
+
+Repository Repository::sibling(std::string origin) const {
+  return {std::move(origin), folder_.parent_path().parent_path()};
+}
+
+std::string Repository::objectFormat() const {
+  return contains(readFile(folder_ / "config"), "objectformat = sha256") ? "sha256" : "sha1";
+}
 
 void Repository::fetchRefs(const Strings& refs) {
   Strings arguments = {"fetch",     "--quiet", "--prune", "--update-shallow",
@@ -74,18 +82,56 @@ void Repository::fetch() {
   log::progress("fetching " + withoutCredentials(origin_));
   const Strings refs = {"refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"};
   if (!isFile(folder_ / "HEAD"))
-    createClone(folder_);
+    createClone(folder_, "sha1");
   removeGitLocks(folder_);
   try {
     fetchRefs(refs);
-  } catch (const Fault&) {
-    if (isSound(folder_))
+  } catch (const Fault& fault) {
+    std::string format = objectFormat();
+    // Which hash the origin uses shows at the first fetch.
+    if (contains(fault.what(), "mismatched algorithms") || contains(fault.what(), "object format"))
+      format = format == "sha1" ? "sha256" : "sha1";
+    else if (isSound(folder_))
       throw;
-    log::note("our clone of {} is damaged; cloning it again", withoutCredentials(origin_));
-    createClone(folder_);
+    else
+      log::note("our clone of {} is damaged; cloning it again", withoutCredentials(origin_));
+    createClone(folder_, format);
     fetchRefs(refs);
   }
+  writeFile(folder_ / "fetched", "");
   fetched_ = true;
+}
+
+bool Repository::fetchCommit(const std::string& commit) {
+  fetch();
+  if (has(commit))
+    return true;
+  try {
+    fetchRefs({commit});
+  } catch (const Fault&) {
+    fetched_ = false;
+    fetch(); // If this fails too, it was no refusal.
+  }
+  return has(commit);
+}
+
+bool Repository::wasFetched() const {
+  return isFile(folder_ / "fetched");
+}
+
+/// git matches no path inside a submodule, so the whole submodule stands in for it.
+Strings Repository::withSubmodules(Strings paths, const std::string& commit) const {
+  Strings folders;
+  for (const std::string& path : paths)
+    if (!path.starts_with(':'))
+      for (Path folder = absolutePath(path, "/").parent_path().relative_path(); !folder.empty();
+           folder = folder.parent_path())
+        folders.push_back(folder);
+  if (!folders.empty())
+    for (const auto& [path, unused] : gitlinks(folder_, commit, folders))
+      if (contains(folders, path))
+        paths.push_back(":(literal)" + path);
+  return paths;
 }
 
 std::optional<std::string> Repository::lookUp(const Path& repository,
@@ -162,7 +208,7 @@ Strings Repository::line(const std::string& good, const std::string& bad,
   if (below.empty())
     return {};
   if (!paths.empty())
-    commits = splitWords(git(folder_, withPaths(range, paths)));
+    commits = splitWords(git(folder_, withPaths(range, withSubmodules(paths, bad))));
   commits.insert(commits.begin(), below.front());
   return commits;
 }
@@ -171,13 +217,13 @@ Strings Repository::between(const std::string& good, const std::string& bad,
                             const Strings& paths) const {
   return splitWords(git(folder_, withPaths({"rev-list", "--reverse", "--topo-order",
                                             "--full-history", bad, "^" + good},
-                                           paths)));
+                                           withSubmodules(paths, bad))));
 }
 
 Strings Repository::ancestors(const std::string& commit, int count, const Strings& paths) const {
   Strings commits = splitWords(git(
-      folder_,
-      withPaths({"rev-list", "--first-parent", "-n", std::to_string(count + 1), commit}, paths)));
+      folder_, withPaths({"rev-list", "--first-parent", "-n", std::to_string(count + 1), commit},
+                         withSubmodules(paths, commit))));
   std::erase(commits, commit);
   return commits;
 }
@@ -203,20 +249,24 @@ std::string Repository::contentKey(const std::string& commit, const Strings& pat
     return git(folder_, {"rev-parse", commit + "^{tree}"});
   // Unlike ls-tree, a difference from the empty tree understands every kind of pathspec.
   const std::string nothing = git(folder_, {"hash-object", "-t", "tree", "/dev/null"});
-  const std::string files = git(folder_, withPaths({"diff-tree", "-r", nothing, commit}, paths));
+  const std::string files =
+      git(folder_, withPaths({"diff-tree", "-r", "--ignore-submodules=none", nothing, commit},
+                             withSubmodules(paths, commit)));
   return files.empty() ? "" : hashBytes(files);
 }
 
 void Repository::checkout(const std::string& commit, const Path& workTree, bool clean) const {
   // A repository of its own that borrows our objects: nothing a build does can harm the clone.
   const Path gitFolder = workTree / ".git";
-  if (!isFile(gitFolder / "objects/info/alternates")) {
+  const Path alternates = gitFolder / "objects/info/alternates";
+  const std::string objects = (folder_ / "objects").string() + "\n";
+  if (!isFile(alternates) || readFile(alternates) != objects) {
     removeTree(workTree);
     fs::create_directories(workTree);
-    git(workTree, {"init", "--quiet", "--template="});
-    git(workTree, {"config", "remote.origin.url", origin_});
+    git(workTree, {"init", "--quiet", "--template=", "--object-format=" + objectFormat()});
+    git(workTree, {"config", "--", "remote.origin.url", origin_});
+    writeFile(alternates, objects);
   }
-  writeFile(gitFolder / "objects/info/alternates", (folder_ / "objects").string() + "\n");
   removeGitLocks(gitFolder);
   fs::remove(gitFolder / "shallow");
   if (isShallow())
@@ -226,18 +276,17 @@ void Repository::checkout(const std::string& commit, const Path& workTree, bool 
             runChecked(gitCommand(folder_, {"for-each-ref", "--format=%(objectname) %(refname)",
                                             "refs/tags"}),
                        "list tags"));
-  git(workTree, {"checkout", "--quiet", "--force", "--detach", commit});
+  removeOldSubmodules(commit, workTree);
+  try {
+    git(workTree, {"checkout", "--quiet", "--force", "--detach", commit});
+  } catch (const Fault& fault) {
+    if (contains(fault.what(), "invalid path") || contains(fault.what(), "File name too long"))
+      throw BrokenCommit("{}", fault.what());
+    throw;
+  }
   if (clean)
     git(workTree, {"clean", "-ffdxq"});
-  if (!isFile(workTree / ".gitmodules"))
-    return;
-  git(workTree, {"submodule", "--quiet", "sync", "--recursive"});
-  // A repository on this machine may name submodules beside it; one from elsewhere may not.
-  git(workTree,
-      {"-c", isFolder(origin_) ? "protocol.file.allow=always" : "protocol.file.allow=user",
-       "submodule", "--quiet", "update", "--init", "--recursive", "--force"});
-  if (clean)
-    git(workTree, {"submodule", "--quiet", "foreach", "--recursive", "git clean -ffdxq"});
+  checkOutSubmodules(*this, commit, workTree, clean);
 }
 
 } // namespace nightjar

@@ -3,6 +3,7 @@
 // The clone is never garbage-collected, so a measured commit stays even if history is rewritten.
 #pragma once
 
+#include "harness/support/error.h"
 #include "harness/support/files.h"
 #include "harness/support/text.h"
 #include "harness/toolchain/revision.h"
@@ -11,6 +12,15 @@
 
 namespace nightjar {
 
+/// A commit that nobody could check out. That is its own failure, unlike any other Fault.
+class BrokenCommit : public Fault {
+public:
+  using Fault::Fault;
+};
+
+/// A URL without the user name and password that it may hold.
+std::string withoutCredentials(const std::string& url);
+
 class Repository {
 public:
   Repository(std::string origin, const Path& stateFolder);
@@ -18,8 +28,15 @@ public:
   const std::string& origin() const { return origin_; }
   const Path& folder() const { return folder_; }
 
+  /// Another repository, with its clone beside this one's.
+  Repository sibling(std::string origin) const;
+
   /// Brings the clone up to date, once a process.
   void fetch();
+  /// Fetches, and asks for the commit itself if no branch or tag has it. Returns whether it came.
+  bool fetchCommit(const std::string& commit);
+  /// Whether the origin has ever answered.
+  bool wasFetched() const;
   /// The newest commit of a branch, or of the origin's HEAD if `branch` is empty.
   std::string tip(const std::string& branch);
   /// The commit that a name means in the origin. For a URL, HEAD means the tip of `branch`.
@@ -45,12 +62,15 @@ public:
   /// Equal for two commits if the files under `paths` (or all files) are.
   std::string contentKey(const std::string& commit, const Strings& paths) const;
 
-  /// Makes `workTree` a checkout of `commit`. Untracked files stay unless `clean`.
+  /// Makes `workTree` a checkout of `commit`, with its submodules. Untracked files stay unless
+  /// `clean`.
   void checkout(const std::string& commit, const Path& workTree, bool clean) const;
 
 private:
   std::optional<std::string> lookUp(const Path& repository, const std::string& name) const;
   void fetchRefs(const Strings& refs);
+  std::string objectFormat() const;
+  Strings withSubmodules(Strings paths, const std::string& commit) const;
 
   std::string origin_;
   Path folder_;
