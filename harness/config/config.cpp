@@ -33,24 +33,33 @@ std::string resolveProgram(const std::string& program, const Path& folder) {
   return contains(program, "/") ? resolvePath(program, folder).string() : program;
 }
 
+/// A "cc" such as clang++ serves for C++ too.
+std::string readCxx(const TomlTable& table) {
+  if (table.has("cxx"))
+    return table.text("cxx");
+  return contains(Path(table.text("cc")).filename().string(), "++") ? table.text("cc") : "";
+}
+
 std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
   for (const char* key :
-       {"repo", "branch", "build", "cc", "paths", "incremental", "build_timeout", "revert"})
+       {"repo", "branch", "build", "cc", "cxx", "paths", "incremental", "build_timeout", "revert"})
     if (table.has(key))
       table.fail(key, fmt::format("\"{}\" is for a compiler built from git, but this one has "
                                   "\"revisions\"; keep one of them",
                                   key));
   std::vector<Release> releases;
   for (const TomlTable& entry : table.tables("revisions")) {
-    entry.allowOnly({"name", "cc", "optional"});
+    entry.allowOnly({"name", "cc", "cxx", "optional"});
     if (contains(namesOf(releases), entry.text("name")))
       entry.fail("name", fmt::format("two revisions are named \"{}\"", entry.text("name")));
     const std::string cc = resolveProgram(entry.text("cc"), folder);
-    if (entry.boolean("optional", false) && !findTool(cc))
-      log::warning("{}: {} was not found and is left out; {}", entry.where(), cc,
-                   installAdvice(cc));
+    const std::string cxx = resolveProgram(readCxx(entry), folder);
+    const std::string& doubtful = cxx.empty() || !findTool(cc) ? cc : cxx;
+    if (entry.boolean("optional", false) && !findTool(doubtful))
+      log::warning("{}: {} was not found and is left out; {}", entry.where(), doubtful,
+                   installAdvice(doubtful));
     else
-      releases.push_back({entry.text("name"), cc});
+      releases.push_back({entry.text("name"), cc, cxx});
   }
   if (releases.empty())
     table.fail("revisions", R"("revisions" has no compiler; add { name = "19", cc = "clang-19" })");
@@ -58,7 +67,7 @@ std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
 }
 
 CompilerConfig readCompiler(const std::string& name, const TomlTable& table, const Path& folder) {
-  table.allowOnly({"repo", "branch", "build", "cc", "paths", "incremental", "build_timeout",
+  table.allowOnly({"repo", "branch", "build", "cc", "cxx", "paths", "incremental", "build_timeout",
                    "revert", "revisions", "env", "tools"});
   CompilerConfig compiler{.name = name, .environment = table.textMap("env")};
   for (const std::string& tool : table.texts("tools"))
@@ -84,6 +93,9 @@ CompilerConfig readCompiler(const std::string& name, const TomlTable& table, con
   compiler.cc = table.text("cc");
   if (compiler.cc.starts_with('/') || compiler.cc.starts_with('$'))
     table.fail("cc", R"("cc" is relative to $PREFIX, as in cc = "bin/cc")");
+  compiler.cxx = readCxx(table);
+  if (compiler.cxx.starts_with('/') || compiler.cxx.starts_with('$'))
+    table.fail("cxx", R"("cxx" is relative to $PREFIX, as in cxx = "bin/c++")");
   compiler.paths = table.texts("paths");
   for (const Path path : compiler.paths)
     if (path.empty() || path.is_absolute() || *path.lexically_normal().begin() == "..")

@@ -13,6 +13,8 @@ namespace nightjar {
 struct Release {
   std::string name;
   std::string cc;
+  /// Empty if it has no C++ compiler.
+  std::string cxx;
 };
 
 struct CompilerConfig {
@@ -24,6 +26,8 @@ struct CompilerConfig {
   std::string build;
   /// Relative to $PREFIX; empty if the build makes no compiler (bisecting with a script).
   std::string cc;
+  /// Relative to $PREFIX; empty if the build makes no C++ compiler.
+  std::string cxx;
   Strings paths;
   bool incremental = true;
   double buildTimeout = 24 * 3600;

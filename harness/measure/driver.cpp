@@ -90,12 +90,30 @@ void Driver::addTargetFlags() {
   }
 }
 
+const Path& Driver::driverFor(bool cxx) const {
+  return cxx && !build_.cxx.empty() ? build_.cxx : build_.cc;
+}
+
 Strings Driver::compileWords(const Program& program, const std::string& source,
                              const Path& object) const {
-  Strings words = {build_.cc};
+  Strings words = {driverFor(isCxxSource(source))};
   append(words, flags_);
   append(words, program.flags);
+  append(words, isCxxSource(source) ? program.cxxFlags : program.cFlags);
   append(words, {"-c", asOperand(source), "-o", object});
+  return words;
+}
+
+Strings Driver::linkWords(const Program& program, const Strings& objects,
+                          const Path& executable) const {
+  Strings words = {driverFor(program.hasCxxSource())};
+  append(words, flags_);
+  append(words, program.flags);
+  append(words, linkFlags_);
+  append(words, objects);
+  append(words, {"-o", executable});
+  for (const std::string& library : program.libraries)
+    words.push_back(libraryFlag(library));
   return words;
 }
 
@@ -122,19 +140,14 @@ Driver::Step Driver::call(const Program& program, const Strings& words, const Pa
   requireFreeSpace(output.parent_path());
   if (outcome.succeeded())
     return {Status::CompileError, "the compiler reported success but wrote no file"};
-  const Status status = outcome.ending == Ending::Timeout ? Status::CompileTimeout
-                        : looksLikeCrash(outcome)         ? Status::CompilerCrash
-                                                          : Status::CompileError;
-  const std::string messages = gist(outcome.errors + outcome.output);
-  return {status, trim(outcome.describe() + "\n" + messages) + adviceOnMissingTool(messages)};
+  return failureOf(outcome);
 }
 
 Driver::Step Driver::compile(const Program& program, const std::string& source,
                              const Path& object) const {
   Step step = call(program, compileWords(program, source, object), object);
   if (step.status != Status::Pass) {
-    if (contains(step.detail, "file not found") || contains(step.detail, "No such file"))
-      requireTargetLibraries(job_.target);
+    requireMissedLibraries(job_.target, step.detail);
     step.detail = fmt::format("compiling {}: {}", source, step.detail);
   }
   return step;
@@ -142,19 +155,12 @@ Driver::Step Driver::compile(const Program& program, const std::string& source,
 
 Driver::Step Driver::link(const Program& program, const Strings& objects,
                           const Path& executable) const {
-  Strings words = {build_.cc};
-  append(words, flags_);
-  append(words, program.flags);
-  append(words, linkFlags_);
-  append(words, objects);
-  append(words, {"-o", executable});
-  for (const std::string& library : program.libraries)
-    words.push_back(libraryFlag(library));
-  Step step = call(program, words, executable);
+  Step step = call(program, linkWords(program, objects, executable), executable);
   if (step.status == Status::Pass && !isExecutable(executable))
     step = {Status::CompileError, "the result is not executable"};
   if (step.status != Status::Pass) {
     requireTargetLibraries(job_.target);
+    requireMissedLibraries(job_.target, step.detail);
     step.detail = "linking: " + step.detail;
   }
   return step;
@@ -179,6 +185,31 @@ std::optional<Count> Driver::countCompile(const Program& program, const std::str
                                      : outcome.describe() + " under QEMU; " + gist(outcome.errors));
   }
   return count;
+}
+
+Driver::Step failureOf(const Outcome& outcome) {
+  const Status status = outcome.ending == Ending::Timeout ? Status::CompileTimeout
+                        : looksLikeCrash(outcome)         ? Status::CompilerCrash
+                                                          : Status::CompileError;
+  const std::string messages = gist(outcome.errors + outcome.output);
+  return {status, trim(outcome.describe() + "\n" + messages) + adviceOnMissingTool(messages)};
+}
+
+void requireMissedLibraries(const Target& target, const std::string& messages) {
+  const auto mentions = [&](const char* words) { return contains(messages, words); };
+  if (!mentions("file not found") && !mentions("No such file") && !mentions("cannot find -l") &&
+      !mentions("unable to find library"))
+    return;
+  requireTargetLibraries(target);
+  // The headers of C++'s library have no extension.
+  const bool ofCxx =
+      mentions("-lstdc++") || mentions("bits/c++config.h") || (!mentions(".h") && !mentions(" -l"));
+  if (ofCxx && cxxLibraries(target).empty())
+    throw Fault("the C++ library for {} is missing; install the Debian package g++{}", target.name,
+                target.triple.empty() ? "" : "-" + target.triple);
+  if ((mentions("benchmark/benchmark.h") || mentions("-lbenchmark")) && target.run.empty() &&
+      benchmarkLibraries(target).empty())
+    throw Fault("Google Benchmark is missing; install the Debian package libbenchmark-dev");
 }
 
 void requireTargetLibraries(const Target& target) {

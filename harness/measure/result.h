@@ -62,6 +62,8 @@ struct Samples {
   std::vector<double> values;
 
   bool emulated() const { return method.starts_with("emulated"); }
+  /// Of a benchmark; no floor that allows for starting a process applies to these.
+  bool isPerIteration() const { return method.ends_with("per iteration"); }
   double median() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include "harness/runner/session.h"
 #include "harness/store/database.h"
+#include "harness/store/failed_builds.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
 #include "harness/support/log.h"
@@ -155,6 +156,11 @@ std::string Runner::context(const std::string& revision, const Job& job, const P
 void Runner::distrustResults(const std::string& compiler) {
   runs_.beginEpoch(compiler);
   surroundings_.clear();
+}
+
+void Runner::forgetFailure(const std::string& compilerName, const std::string& revision) {
+  compiler(compilerName).forgetFailure(revision);
+  removeFailedBuilds(database_, compilerName, revision);
 }
 
 const Counter& Runner::counterFor(const Strings& emulator) {

@@ -60,6 +60,10 @@ public:
   /// Something outside every context has changed: no stored result of the compiler is used again.
   void distrustResults(const std::string& compiler);
 
+  /// The revision failed to build through a fault of this machine: neither this process nor the
+  /// store remembers that it did.
+  void forgetFailure(const std::string& compilerName, const std::string& revision);
+
   Results measure(const std::string& revision, const Job& job, const Programs& programs,
                   const Plan& plan);
   /// How many results were measured rather than found in the store.

@@ -10,6 +10,8 @@ struct Build {
   /// Why the revision does not build, with the end of its log; empty if it does.
   std::string failure;
   Path cc;
+  /// Empty if there is no C++ compiler.
+  Path cxx;
   /// For `cc`: a fixed one, so that the compiler's own instruction count does not drift.
   Environment environment;
   /// Equal for equal compilers, whichever revisions they came from.

@@ -45,6 +45,14 @@ std::optional<BuildCache::Stamp> BuildCache::activate(const std::string& key) {
   return stamp;
 }
 
+bool BuildCache::has(const std::string& key) const {
+  return std::ranges::any_of(std::initializer_list<Path>{live_, shelf_ / key},
+                             [&](const Path& build) {
+                               const std::optional<Stamp> stamp = readStamp(build);
+                               return stamp && stamp->key == key;
+                             });
+}
+
 void BuildCache::vacate() {
   if (const std::optional<Stamp> stamp = readStamp(live_)) {
     fs::create_directories(shelf_);

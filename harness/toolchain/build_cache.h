@@ -29,6 +29,8 @@ public:
 
   /// Moves a build into the live folder, if it is cached and undamaged.
   std::optional<Stamp> activate(const std::string& key);
+  /// Whether activate() would find it, damage aside.
+  bool has(const std::string& key) const;
   /// Shelves the live build and leaves an empty live folder.
   void vacate();
   /// Declares the live folder a finished build, and drops the least recently used beyond the limit.

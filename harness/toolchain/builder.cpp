@@ -12,6 +12,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include <sys/statvfs.h>
+
 namespace nightjar {
 namespace {
 
@@ -42,6 +44,20 @@ std::string endOfLog(const Path& file) {
   stream.seekg(std::max<std::streamoff>(std::streamoff(stream.tellg()) - std::ssize(end), 0));
   end.resize(stream.read(end.data(), std::ssize(end)).gcount());
   return lastLines(end, 12);
+}
+
+/// A build that fills a disk removes its unfinished files, so some room is left afterwards.
+bool isNearlyFull(const Path& folder) {
+  constexpr std::uint64_t roomyBytes = std::uint64_t{1} << 30;
+  constexpr std::uint64_t roomyFiles = 1000;
+  struct statvfs disk{};
+  return ::statvfs(folder.c_str(), &disk) == 0 &&
+         (disk.f_bavail * disk.f_frsize < roomyBytes ||
+          (disk.f_files != 0 && disk.f_favail < roomyFiles));
+}
+
+Path temporaryFolder(const Environment& environment) {
+  return environment.contains("TMPDIR") ? environment.at("TMPDIR") : "/tmp";
 }
 
 void trimLogs(const Path& folder) {
@@ -89,6 +105,8 @@ Builder::Builder(const CompilerConfig& config, const Repository& repository,
   for (const auto& [name, value] : config.environment)
     environment_[name] = value;
   recipeKey_ = hashOf(config.build, config.cc, buildToolsKey(config, environment_));
+  if (!config.cxx.empty())
+    recipeKey_ = hashOf(recipeKey_, config.cxx);
 }
 
 std::string Builder::keyOf(const std::string& commit) {
@@ -105,13 +123,20 @@ std::string Builder::keyOf(const std::string& commit) {
 Build Builder::describe(const BuildCache::Stamp& stamp) const {
   const bool hasCheckout = isFolder(live_ / "source");
   Build build{.cc = live_ / "prefix" / config_.cc,
+              .cxx = config_.cxx.empty() ? Path() : live_ / "prefix" / config_.cxx,
               .environment = compilerEnvironment(config_),
-              .identity = hasCheckout ? stamp.key : hashOf(stamp.identity, config_.cc),
+              .identity =
+                  hasCheckout ? stamp.key : hashOf(stamp.identity, config_.cc + config_.cxx),
               .clean = stamp.clean,
               .checkout = live_ / "source",
               .scriptEnvironment = environment_};
   build.environment["PREFIX"] = live_ / "prefix";
   return build;
+}
+
+bool Builder::isBuilt(const std::string& commit) {
+  const std::string key = keyOf(commit);
+  return failures_.contains(key) || cache_.has(key);
 }
 
 Build Builder::build(const std::string& commit, Freshness freshness) {
@@ -139,7 +164,13 @@ Build Builder::attempt(const std::string& commit, const std::string& key, bool& 
   cache_.vacate();
   if (builds_ == 0)
     removeAbandonedHomes(home_.parent_path());
-  clean = prepareCheckout(commit, clean);
+  try {
+    clean = prepareCheckout(commit, clean);
+  } catch (const BrokenCommit& broken) {
+    clean = true;
+    fs::rename(live_ / "source", home_ / "checkout");
+    return {.failure = broken.what()};
+  }
   fs::create_directories(live_ / "prefix");
   log::progress(fmt::format("building {} {}{}", config_.name, shortId(commit),
                             clean ? "" : " (incremental)"));
@@ -168,6 +199,8 @@ bool Builder::prepareCheckout(const std::string& commit, bool clean) const {
   writeFile(lastRecipe, recipeKey_);
   try {
     repository_.checkout(commit, source, clean);
+  } catch (const BrokenCommit&) {
+    throw;
   } catch (const Fault&) {
     removeTree(source); // The last build may have damaged it.
     repository_.checkout(commit, source, true);
@@ -193,13 +226,16 @@ std::string Builder::runRecipe(const std::string& commit) {
     if (!outcome.succeeded())
       problem = "the build ended with " + outcome.describe();
   }
-  if (problem.empty() && !config_.cc.empty() && !isExecutable(live_ / "prefix" / config_.cc))
-    problem = "the build left no executable $PREFIX/" + config_.cc;
+  for (const std::string& driver : {config_.cc, config_.cxx})
+    if (problem.empty() && !driver.empty() && !isExecutable(live_ / "prefix" / driver))
+      problem = "the build left no executable $PREFIX/" + driver;
   if (problem.empty())
     return "";
   const std::string tail = endOfLog(logFile);
   requireFreeSpace(home_);
-  if (contains(tail, "No space left on device"))
+  // A commit can make its build say anything, so the disks have to bear it out.
+  if (contains(tail, "No space left on device") &&
+      (isNearlyFull(home_) || isNearlyFull(temporaryFolder(environment_))))
     throw Fault("the build of {} ran out of disk space; see {}", shortId(commit), logFile.string());
   if (tail.empty())
     return problem;
@@ -209,8 +245,9 @@ std::string Builder::runRecipe(const std::string& commit) {
 
 /// Whether `cc` itself, or something under $PREFIX, leads back into the checkout.
 bool Builder::prefixNeedsCheckout() const {
-  if (*Path(config_.cc).lexically_normal().begin() == "..")
-    return true;
+  for (const Path driver : {config_.cc, config_.cxx})
+    if (!driver.empty() && *driver.lexically_normal().begin() == "..")
+      return true;
   const std::string real = (home_ / "live/source").string();
   const std::string seen = (live_ / "source").string();
   bool mentioned = false;

@@ -14,6 +14,8 @@ public:
           std::uint64_t cacheBytes);
 
   Build build(const std::string& commit, Freshness freshness);
+  bool isBuilt(const std::string& commit);
+  void forgetFailure(const std::string& commit) { failures_.erase(keyOf(commit)); }
   /// How often the recipe has been run.
   int builds() const { return builds_; }
   /// Changes with the recipe and with the host tools that it uses.

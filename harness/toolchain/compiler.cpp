@@ -98,17 +98,37 @@ Build Compiler::build(const std::string& revision, Freshness freshness) {
     repository();
     return builder_->build(revision, freshness);
   }
-  return {.cc = requireTool(config_.releases.at(position(revision)).cc),
+  const Release& release = config_.releases.at(position(revision));
+  return {.cc = requireTool(release.cc),
+          .cxx = release.cxx.empty() ? Path() : requireTool(release.cxx),
           .environment = compilerEnvironment(config_),
           .identity = provenance(revision)};
+}
+
+bool Compiler::isBuilt(const std::string& revision) {
+  if (!hasHistory())
+    return true;
+  repository();
+  return builder_->isBuilt(revision);
+}
+
+void Compiler::forgetFailure(const std::string& revision) {
+  if (!hasHistory())
+    return;
+  repository();
+  builder_->forgetFailure(revision);
 }
 
 std::string Compiler::provenance(const std::string& revision) {
   if (hasHistory())
     return builder_->recipeKey();
-  const Path cc = requireTool(config_.releases.at(position(revision)).cc);
+  const Release& release = config_.releases.at(position(revision));
   // The name counts too: one file can be gcc or g++, clang or a cross clang.
-  return hashOf(cc.filename().string(), fileStamp(cc));
+  Hasher hasher;
+  for (const std::string& driver : {release.cc, release.cxx})
+    if (!driver.empty())
+      hasher.add(Path(driver).filename().string()).add(fileStamp(requireTool(driver)));
+  return hasher.hex();
 }
 
 } // namespace nightjar

@@ -29,6 +29,10 @@ public:
   Strings line(const std::string& good, const std::string& bad);
 
   Build build(const std::string& revision, Freshness freshness = Freshness::Any);
+  /// Whether build() would run no recipe, because the revision is cached or known to fail.
+  bool isBuilt(const std::string& revision);
+  /// Has the next build() try again. Runner::forgetFailure() clears the store too.
+  void forgetFailure(const std::string& revision);
   int builds() const { return builder_ ? builder_->builds() : 0; }
   /// Changes when the same revision would give another compiler: a new recipe, an upgraded release.
   std::string provenance(const std::string& revision);

@@ -66,6 +66,43 @@ std::vector<Path> libraryFolders(const Target& target) {
   return {std::string("/usr/lib/") + system.machine + "-linux-gnu", "/usr/lib64", "/usr/lib"};
 }
 
+std::vector<Path> cxxLibraries(const Target& target) {
+  std::vector<Path> libraries;
+  const std::vector<Path> machines = target.triple.empty()
+                                         ? listFolder("/usr/lib/gcc")
+                                         : std::vector<Path>{"/usr/lib/gcc-cross/" + target.triple};
+  for (const Path& machine : machines)
+    for (const Path& version : listFolder(machine))
+      for (const char* name : {"libstdc++.a", "libstdc++.so"})
+        if (isFile(version / name))
+          libraries.push_back(version / name);
+  return libraries;
+}
+
+std::vector<Path> benchmarkLibraries(const Target& target) {
+  std::vector<Path> folders = libraryFolders(target);
+  if (target.triple.empty())
+    folders.emplace_back("/usr/local/lib");
+  std::vector<Path> libraries;
+  for (const Path& folder : folders)
+    for (const char* name : {"libbenchmark.a", "libbenchmark.so"})
+      if (isFile(folder / name))
+        libraries.push_back(folder / name);
+  return libraries;
+}
+
+std::string cxxSurroundingsKey(const Target& target) {
+  Hasher hasher;
+  for (const char* tool : {"c++", "g++", "clang++"})
+    hasher.add(toolStamp(tool));
+  for (const std::vector<Path>& libraries : {cxxLibraries(target), benchmarkLibraries(target)})
+    for (const Path& library : libraries)
+      hasher.add(fileStamp(library));
+  for (const Path& folder : libraryFolders(target))
+    hasher.add(fileStamp(folder / "libstdc++.so.6")).add(fileStamp(folder / "libc++.so.1"));
+  return hasher.hex();
+}
+
 std::string surroundingsKey(const CompilerConfig& compiler, const Target& target) {
   // By name, so that the order and length of $PATH matter only if they change what is found.
   std::map<std::string, std::string> programs;

@@ -20,6 +20,12 @@ std::string buildToolsKey(const CompilerConfig& compiler, const Environment& env
 /// command, and the compiler's `tools`.
 std::string surroundingsKey(const CompilerConfig& compiler, const Target& target);
 
+/// Changes with what only C++ programs use: the C++ drivers on $PATH and the libraries below.
+std::string cxxSurroundingsKey(const Target& target);
+/// The files of GCC's C++ library, and of Google Benchmark, that are installed for a target.
+std::vector<Path> cxxLibraries(const Target& target);
+std::vector<Path> benchmarkLibraries(const Target& target);
+
 /// Where a built-in target's C library is, or this machine's own.
 std::vector<Path> libraryFolders(const Target& target);
 
