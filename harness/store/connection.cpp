@@ -186,10 +186,11 @@ std::map<std::string, std::string> Connection::settings() const {
   return settings;
 }
 
-Transaction::Transaction(Connection& connection)
+Transaction::Transaction(Connection& connection, Kind kind)
     : connection_(connection), open_(!connection.inTransaction_) {
   if (open_)
-    connection_.runScript("BEGIN");
+    connection_.runScript(kind == Snapshot ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+                                           : "BEGIN ISOLATION LEVEL READ COMMITTED");
   connection_.inTransaction_ = true;
 }
 

@@ -99,7 +99,10 @@ private:
 /// Rolls back unless committed. One inside another is part of the outer one.
 class Transaction {
 public:
-  explicit Transaction(Connection& connection);
+  /// A Snapshot only reads, and sees the database as it was at its first statement.
+  enum Kind { Writing, Snapshot };
+
+  explicit Transaction(Connection& connection, Kind kind = Writing);
   ~Transaction();
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;

@@ -6,6 +6,7 @@
 #include "harness/support/log.h"
 #include "harness/support/places.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace nightjar {
@@ -30,11 +31,43 @@ void runClientTool(Connection& database, const std::string& tool, const Strings&
     if (key != "service")
       service += fmt::format("{}={}\n", key, value);
   writeFile(scratch.path() / "service", service);
-  Command command{.words = {postgresTool(tool), "--no-owner", "--no-privileges", "--no-password",
-                            "--dbname=service=nightjar"}};
+  Command command{.words = {postgresTool(tool), "--no-password", "--dbname=service=nightjar"}};
   append(command.words, arguments);
   command.environment["PGSERVICEFILE"] = scratch.path() / "service";
   runChecked(command, purpose);
+}
+
+/// Whether a migration makes it. `kind` is "TABLE", say.
+bool isOurs(const std::string& kind, const std::string& name) {
+  const std::string creation = fmt::format("CREATE {} {} ", kind, name);
+  return name == "migration" || std::ranges::any_of(migrations, [&](std::string_view script) {
+           return contains(script, creation);
+         });
+}
+
+/// A script that drops all that is ours or in the dump. An older dump does not know our newer
+/// tables, which would be left over and keep the others from being dropped. Nothing cascades, so a
+/// view of the user's that the dump lacks stops the restore and is not lost.
+std::string clearingScript(Connection& database, const std::string& contents) {
+  std::map<std::string, Strings> doomed;
+  for (const Row& row : database.query(R"(
+           SELECT CASE relkind WHEN 'r' THEN 'TABLE' WHEN 'v' THEN 'VIEW'
+                               ELSE 'MATERIALIZED VIEW' END AS kind,
+                  nspname, relname, format('%I.%I', nspname, relname) AS quoted,
+                  nspname = current_schema() AS here
+           FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+           WHERE relkind IN ('r', 'v', 'm') AND nspname !~ '^(pg_|information_schema$)')")) {
+    const std::string kind = row.text("kind");
+    if ((row.boolean("here") && isOurs(kind, row.text("relname"))) ||
+        contains(contents,
+                 fmt::format(" {} {} {} ", kind, row.text("nspname"), row.text("relname"))))
+      doomed[kind].push_back(row.text("quoted"));
+  }
+  std::string script;
+  for (const char* kind : {"MATERIALIZED VIEW", "VIEW", "TABLE"})
+    if (doomed.contains(kind))
+      script += fmt::format("DROP {} {};\n", kind, join(doomed[kind], ", "));
+  return script;
 }
 
 } // namespace
@@ -107,7 +140,9 @@ void dumpDatabase(Connection& database, const Path& file) {
   if (!isFolder(whole.parent_path()) || isFolder(whole))
     throw InputError("cannot write {}: name a file in a folder that exists", file.string());
   const Path partial = whole.string() + ".partial";
-  runClientTool(database, "pg_dump", {"--format=custom", "--file", partial}, "dump the database");
+  runClientTool(database, "pg_dump",
+                {"--no-owner", "--no-privileges", "--format=custom", "--file", partial},
+                "dump the database");
   fs::rename(partial, whole);
 }
 
@@ -118,10 +153,24 @@ void restoreDatabase(Connection& database, const Path& file, bool replace) {
       run({.words = {postgresTool("pg_restore"), "--list", absolutePath(file)}});
   if (!contents.succeeded() || !contains(contents.output, " instruction_count "))
     throw InputError("{} was not written by `nightjar db dump`", file.string());
-  if (!replace && !database.query("SELECT 1 FROM run LIMIT 1").empty())
+  if (!replace &&
+      !database.query("SELECT FROM run UNION ALL SELECT FROM imported_run LIMIT 1").empty())
     throw InputError("the database already holds runs; add --replace to discard them");
-  runClientTool(database, "pg_restore",
-                {"--single-transaction", "--clean", "--if-exists", absolutePath(file)},
+  const ScratchFolder scratch;
+  const Path clear = scratch.path() / "clear.sql";
+  const Path fill = scratch.path() / "fill.sql";
+  writeFile(clear, clearingScript(database, contents.output));
+  runChecked({.words = {postgresTool("pg_restore"), "--no-owner", "--no-privileges", "--clean",
+                        "--if-exists", "--file", fill, absolutePath(file)}},
+             "read " + file.string());
+  const std::string checkVersion = fmt::format(
+      "RESET search_path; DO $$ BEGIN IF (SELECT max(version) FROM migration) > {} THEN "
+      "RAISE 'the dump is from a newer Nightjar; upgrade Nightjar'; END IF; END $$",
+      newestVersion);
+  runClientTool(database, "psql",
+                {"--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1",
+                 "--file", clear, "--file", fill, "--command", checkVersion, "--command",
+                 "ANALYZE"},
                 "restore the database");
   migrate(database);
 }

@@ -38,7 +38,8 @@ public:
   std::vector<StoredTest> tests(Id suite);
   /// The id of each name; 0 for those that the suite lacks.
   std::vector<Id> findTests(Id suite, const Strings& names);
-  std::vector<Id> findOrAddTests(Id suite, const Strings& names);
+  /// Under lockImported.
+  std::vector<Id> findOrAddTests(Id suite, const Strings& names, std::size_t& added);
   /// The name of each id; empty for those that the suite lacks.
   Strings testNames(Id suite, const std::vector<Id>& ids);
 

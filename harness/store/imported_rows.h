@@ -1,0 +1,42 @@
+// What the files that read and write the imported_* tables share. Not for use outside the store.
+#pragma once
+
+#include "harness/store/chunk.h"
+#include "harness/store/suite_store.h"
+
+namespace nightjar {
+
+/// A column `keys` from Keys, and back.
+Strings flatten(const Keys& keys);
+Keys keysOf(const Row& row);
+
+/// The id of the description with these keys.
+Id findOrAddDescription(Connection& database, const Keys& keys);
+
+/// The name as it is stored. One that is empty or longer than `limit` bytes is an InputError.
+std::string checkedName(const std::string& name, std::string_view what, std::size_t limit = 512);
+
+/// A Timestamp from a timestamptz in a binary result, and a parameter for such a column.
+Timestamp timestampOf(const Row& row, int column);
+std::string timestampText(Timestamp time);
+
+/// The columns that runInfoOf expects at the start of a binary row.
+constexpr std::string_view runColumns =
+    "id, order_name, order_id, started, finished, description_id, version";
+RunInfo runInfoOf(const Row& row);
+
+/// The columns that chunkOf expects at the start of a binary row.
+constexpr std::string_view chunkColumns =
+    "first_test, last_test, metric, encoding, width, cells, samples";
+constexpr int chunkColumnCount = 7;
+ChunkView chunkOf(const Row& row);
+
+std::vector<MetricSchema> readMetrics(Connection& database, Id suite);
+
+/// From a row of `job`.
+SourceInfo jobInfoOf(const Row& row);
+
+std::unique_ptr<Source> openImportedSource(Connection& database, Id machine);
+std::unique_ptr<Source> openNightlySource(Connection& database, Id job);
+
+} // namespace nightjar
