@@ -21,8 +21,8 @@ struct ExplainOptions {
   std::string metric;
 };
 
-/// Needs no stored regression, and stores nothing. Of `change` it reads the metric and both
-/// revisions, and for a flaky failure the rates.
+/// Needs no stored regression, and does not store its result. Of `change` it reads the metric and
+/// both revisions, and for a flaky failure the rates.
 Explanation explainChange(Runner& runner, const Job& job, const Program& program,
                           const Change& change, const ExplainOptions& options = {});
 

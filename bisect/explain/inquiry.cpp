@@ -1,0 +1,30 @@
+#include "bisect/explain/inquiry.h"
+
+#include "bisect/explain/obstacle.h"
+
+#include <cstdlib>
+
+#include <cxxabi.h>
+
+namespace nightjar::explain {
+
+std::size_t Inquiry::firstSuspect() const {
+  if (suspects.empty())
+    throw Obstacle("there is no file to look into");
+  return suspects.front();
+}
+
+std::string percent(double share) {
+  return fmt::format("{:.0f}%", share * 100);
+}
+
+std::string demangle(const std::string& symbol) {
+  // Without this test, a C function named f would be read as the type float.
+  if (!symbol.starts_with("_Z"))
+    return symbol;
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : symbol;
+}
+
+} // namespace nightjar::explain
