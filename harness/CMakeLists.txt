@@ -23,7 +23,7 @@ nightjar_library(nj_suite suite nj_measure)
 nightjar_library(nj_store store nj_suite PkgConfig::libpq)
 nightjar_library(nj_runner runner nj_store)
 nightjar_library(nj_detect detect nj_runner)
-nightjar_library(nj_formats formats nj_detect nlohmann_json::nlohmann_json)
+nightjar_library(nj_formats formats nj_detect nlohmann_json::nlohmann_json PkgConfig::httplib)
 add_dependencies(nj_support nj-guard)
 add_dependencies(nj_measure nj-count)
 

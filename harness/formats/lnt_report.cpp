@@ -125,7 +125,8 @@ std::string writeLntReport(const Submission& submission) {
     run["end_time"] = jsonString(formatTimestamp(*submission.end));
   }
 
-  std::string json = R"({"format_version":"2","schema":)" + jsonString(schema.name);
+  std::string json =
+      R"({"format_version":"2","generated_by":"Nightjar","schema":)" + jsonString(schema.name);
   if (schema != findStockSchema(schema.name))
     json += R"(,"nightjar_schema":)" + writeLntSchema(schema);
   json += fmt::format(R"(,"machine":{},"run":{},"tests":[)", keysAsJson(machine), keysAsJson(run));

@@ -1,0 +1,217 @@
+#include "harness/formats/run_importer.h"
+
+#include "harness/formats/json_text.h"
+#include "harness/formats/lnt_schema.h"
+#include "harness/formats/submission_builder.h"
+#include "harness/store/order_key.h"
+#include "harness/store/orders.h"
+#include "harness/support/interrupt.h"
+#include "harness/support/log.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace nightjar {
+namespace {
+
+using SeriesName = std::pair<std::string_view, std::string_view>;
+
+/// The samples of each test and metric as text, in which the order of a file leaves no trace.
+std::map<SeriesName, std::string> contentsOf(const Submission& run) {
+  std::map<SeriesName, std::string> contents;
+  for (const Submission::Cell& cell : run.cells)
+    appendSamples(contents[{run.tests[cell.test], run.schema.metrics[cell.metric].name}], run,
+                  {&cell, 1});
+  for (const Submission::Profile& profile : run.profiles)
+    contents[{run.tests[profile.test], "profile"}] = profile.base64;
+  return contents;
+}
+
+void addAll(SubmissionBuilder& builder, const SuiteSchema& schema, const Submission& part) {
+  const Place place{part.origin};
+  for (const Submission::Cell& cell : part.cells) {
+    const MetricSchema& metric = part.schema.metrics[cell.metric];
+    const SubmissionBuilder::Slot slot{builder.test(part.tests[cell.test], place),
+                                       knownMetric(schema, metric.name, place)};
+    for (const double value : part.samples(cell)) {
+      if (isGap(value))
+        builder.addGap(slot, place);
+      else if (metric.type == MetricType::Hash)
+        builder.addHash(slot, part.hash(value), place);
+      else
+        builder.addNumber(slot, value, place);
+    }
+  }
+  for (const Submission::Profile& profile : part.profiles)
+    builder.addProfile(builder.test(part.tests[profile.test], place), profile.base64, place);
+}
+
+/// One run with the samples of both. Where their keys differ, those of the first stand.
+Submission combined(Submission first, Submission second) {
+  const SuiteSchema schema = extendedSchema(
+      second.schema, [&](const std::string&) { return first.schema; }, {second.origin});
+  SubmissionBuilder builder(schema);
+  addAll(builder, schema, first);
+  addAll(builder, schema, second);
+  first.machineKeys.merge(second.machineKeys);
+  first.runKeys.merge(second.runKeys);
+  Submission head{.origin = first.origin,
+                  .extendsSchema = first.extendsSchema || second.extendsSchema,
+                  .machine = first.machine,
+                  .machineKeys = first.machineKeys,
+                  .order = first.order,
+                  .runKeys = first.runKeys};
+  setTimes(
+      head,
+      std::min(first.start ? first.start : second.start, second.start ? second.start : first.start),
+      std::max(first.end, second.end));
+  return builder.finish(std::move(head));
+}
+
+bool sortsByTime(const Submission& run) {
+  return isSurelyHash(run.order) || run.order.find_first_of("0123456789") == std::string::npos;
+}
+
+Timestamp now() {
+  using namespace std::chrono;
+  return floor<microseconds>(system_clock::now()).time_since_epoch().count();
+}
+
+} // namespace
+
+RunImporter::RunImporter(Connection& database, const ImportOptions& options, ImportSummary& summary)
+    : database_(database), store_(database), options_(options), summary_(summary), clock_(now()) {}
+
+void RunImporter::addRepository(const std::string& repository) {
+  addOrderRepository(database_, repository);
+}
+
+void RunImporter::add(ResultsFile file) {
+  for (const SuiteSchema& schema : file.schemas) {
+    if (file.kind == Kind::Copy) {
+      SuiteStore(database_).extend(schema);
+    } else {
+      SuiteStore(database_).save(schema);
+      summary_.suites.push_back(schema.name);
+    }
+  }
+  std::map<std::pair<MachineName, std::string>, int> seen;
+  for (Submission& run : file.runs) {
+    if (file.kind != Kind::Part) {
+      store(std::move(run), file.kind);
+      continue;
+    }
+    const MachineName machine{run.schema.name, run.machine};
+    const auto [index, isNew] =
+        partIndexes_.try_emplace({machine, run.order, seen[{machine, run.order}]++}, parts_.size());
+    if (isNew)
+      parts_.push_back(std::move(run));
+    else
+      parts_[index->second] = combined(std::move(parts_[index->second]), std::move(run));
+  }
+}
+
+void RunImporter::finish() {
+  // Tables often list the newest revision first, but changes are best found in order.
+  std::vector<std::pair<std::string, std::size_t>> order;
+  for (std::size_t i = 0; i < parts_.size(); ++i)
+    order.emplace_back(keyByNumbers(parts_[i].order, ""), i);
+  if (std::ranges::none_of(parts_, sortsByTime))
+    std::ranges::sort(order);
+  for (const auto& [key, index] : order)
+    store(std::move(parts_[index]), Kind::Part);
+  parts_.clear();
+  partIndexes_.clear();
+}
+
+RunImporter::RunsByOrder& RunImporter::runsOf(const Submission& run) {
+  const auto [runs, isNew] = stored_.try_emplace({run.schema.name, run.machine});
+  if (isNew)
+    for (const ImportedMachine& machine : store_.machines(run.schema.name, run.machine))
+      for (const ImportedRun& stored : store_.runs(machine.id))
+        runs->second[stored.order].push_back(stored.id);
+  return runs->second;
+}
+
+std::optional<MergeRule> RunImporter::chooseMerge(const Submission& run, Kind kind) {
+  std::vector<Id> others = runsOf(run)[run.order];
+  const bool hasSibling = kind != Kind::Report &&
+                          std::erase_if(others, [&](Id id) { return accountedFor_.contains(id); });
+  if (options_.merge)
+    return hasSibling ? MergeRule::Append : *options_.merge;
+
+  std::optional<Id> rival;
+  const auto contents = others.empty() ? decltype(contentsOf(run))() : contentsOf(run);
+  for (const Id id : others) {
+    const Submission other = store_.loadRun(id).value().submission;
+    const auto otherContents = contentsOf(other);
+    const bool sameTime = !run.start || run.start == other.start;
+    const bool there = kind == Kind::Part ? std::ranges::includes(otherContents, contents)
+                                          : contents == otherContents;
+    // Two machines of one name may well have measured the same.
+    const bool sameMachine = options_.machine != MachineRule::Split ||
+                             std::ranges::includes(other.machineKeys, run.machineKeys);
+    if (sameTime && there && sameMachine) {
+      accountedFor_.insert(id);
+      return std::nullopt;
+    }
+    const auto inOther = [&](const auto& series) { return otherContents.contains(series.first); };
+    if (kind == Kind::Report ||
+        (kind == Kind::Copy ? sameTime : std::ranges::any_of(contents, inOther)))
+      rival = id;
+  }
+  // A report may yet go to another machine of that name, which only the store can tell.
+  if (rival && options_.machine == MachineRule::Split)
+    return MergeRule::Reject;
+  if (rival)
+    Place{run.origin}.refuse("the machine {} has other results for the revision {} (run {}); give "
+                             "--merge replace to overwrite them, or --merge append to keep both",
+                             cite(run.machine), cite(run.order), *rival);
+  return MergeRule::Append;
+}
+
+Receipt RunImporter::submit(Submission& run, Kind kind, MergeRule merge) {
+  const auto namesake = run.machineKeys.extract(namesakeKey);
+  const std::pair identity(MachineName(run.schema.name, run.machine),
+                           namesake ? namesake.mapped() : "");
+  // Each run of a copy has all the keys that its machine had then, and no others.
+  const auto added = addedMachines_.find(identity);
+  if (kind == Kind::Copy && added != addedMachines_.end() && !options_.machine)
+    store_.setMachineKeys(added->second, run.machineKeys);
+  const MachineRule usual = kind == Kind::Report ? MachineRule::Match
+                            : namesake           ? MachineRule::Split
+                                                 : MachineRule::Update;
+  try {
+    Receipt receipt = store_.submit(run, {merge, options_.machine.value_or(usual)});
+    if (receipt.addedMachine)
+      addedMachines_[identity] = receipt.machineId;
+    return receipt;
+  } catch (const InputError& error) {
+    Place{run.origin}.refuse("{}{}", error.what(),
+                             contains(error.what(), "\"split\"") ? " (--select-machine)" : "");
+  }
+}
+
+void RunImporter::store(Submission run, Kind kind) {
+  throwIfInterrupted();
+  log::progress(fmt::format("importing {} at {}", printable(run.machine), printable(run.order)));
+  const std::optional<MergeRule> merge = chooseMerge(run, kind);
+  if (!merge) {
+    ++summary_.alreadyThere;
+    return;
+  }
+  // With neither a number nor a time, all that orders such runs is the order in which they came.
+  if (!run.start && sortsByTime(run))
+    setTimes(run, ++clock_, std::nullopt);
+
+  const Receipt receipt = submit(run, kind, *merge);
+  if (receipt.replaced)
+    std::erase_if(runsOf(run)[run.order],
+                  [&](Id id) { return id == receipt.runId || !store_.findRun(id); });
+  runsOf(run)[run.order].push_back(receipt.runId);
+  accountedFor_.insert(receipt.runId);
+  summary_.runs.push_back({receipt.runId, run.schema.name, run.machine, run.order, run.tests.size(),
+                           run.valueCount(), receipt.replaced});
+}
+
+} // namespace nightjar
