@@ -207,6 +207,9 @@ bool NoisyJudge::judgeStep(const Move& move) {
     step.confirmed = false;
     step.news = step.news && end == values_.size();
   }
+  // A first point that is like the spikes after it was no level.
+  if (move.to == 1 && spikesLike(-move.size, values_.size()) > 0)
+    step.news = false;
   // Nor is it news when what was no news ends.
   if (!shifts_.empty() && !shifts_.back().news &&
       std::abs(step.after - shifts_.back().before) < std::abs(step.after - step.before) / 3)

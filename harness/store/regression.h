@@ -2,7 +2,10 @@
 #pragma once
 
 #include "harness/measure/result.h"
+#include "harness/store/alert.h"
+#include "harness/store/explanation.h"
 #include "harness/store/revert.h"
+#include "harness/store/triage.h"
 #include "harness/support/text.h"
 
 namespace nightjar {
@@ -38,13 +41,15 @@ struct Change {
 using Changes = std::vector<Change>;
 
 enum class Verdict { Pending, Culprit, Range, Inconclusive, NoChange };
-enum class RegressionState { Open, Fixed, Merged, Withdrawn };
+/// Only the regressions of imported machines are ever provisional: a night measures again at once.
+enum class RegressionState { Open, Fixed, Merged, Withdrawn, Provisional, Accepted, Ignored };
 
 std::string_view nameOf(Verdict verdict);
 std::string_view nameOf(RegressionState state);
 
 struct Regression {
   std::int64_t id = 0;
+  /// Empty for that of an imported machine, until it is bisected through a job.
   std::string compiler;
   RegressionState state = RegressionState::Open;
   Verdict verdict = Verdict::Pending;
@@ -58,7 +63,24 @@ struct Regression {
   bool announced = false;
   Changes changes;
   std::optional<Revert> revert;
+  /// A slow creep over many revisions, of which no single one is to blame.
+  bool drift = false;
 
+  // These are loaded with it, but RegressionStore::save leaves them alone.
+  Explanations explanations;
+  /// What imported machines show of it.
+  std::vector<Alert> alerts;
+  /// Its alerts are changes for the better.
+  bool improvement = false;
+  TriageRecord triage;
+
+  bool isStanding() const {
+    return state == RegressionState::Open || state == RegressionState::Provisional;
+  }
+  /// Someone has settled it, and nothing more is to be done about it.
+  bool isDecided() const {
+    return state == RegressionState::Accepted || state == RegressionState::Ignored;
+  }
   /// Empty unless the verdict names one.
   std::string culprit() const { return verdict == Verdict::Culprit ? candidates.at(0) : ""; }
 };

@@ -1,6 +1,9 @@
 #include "harness/store/regression_store.h"
 
+#include "harness/store/alert_store.h"
+#include "harness/store/explanation_store.h"
 #include "harness/store/revert_store.h"
+#include "harness/support/error.h"
 
 #include <algorithm>
 #include <array>
@@ -10,12 +13,48 @@ namespace {
 
 constexpr std::array<std::string_view, 5> verdictNames = {"pending", "culprit", "range",
                                                           "inconclusive", "no-change"};
-constexpr std::array<std::string_view, 4> stateNames = {"open", "fixed", "merged", "withdrawn"};
+constexpr std::array<std::string_view, 7> stateNames = {"open", "fixed", "merged", "withdrawn", "provisional", "accepted", "ignored"};
 
 /// The table's CHECK constraints allow no other names.
 template <typename Enum, std::size_t Size>
 Enum named(const std::array<std::string_view, Size>& names, const std::string& name) {
   return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+}
+
+/// The orders that every alert allows, or if there are none, those that any does.
+Strings candidatesOf(const std::vector<Alert>& alerts) {
+  Strings shared = alerts.front().candidates;
+  for (const Alert& alert : alerts)
+    std::erase_if(shared, [&](const std::string& order) { return !contains(alert.candidates, order); });
+  if (!shared.empty())
+    return shared;
+  for (const Alert& alert : alerts)
+    for (const std::string& order : alert.candidates)
+      if (!contains(shared, order))
+        shared.push_back(order);
+  return shared;
+}
+
+/// Leaves out the alerts that no longer count, unless all are such, and says what the rest show.
+void sumUpAlerts(Regression& regression) {
+  if (regression.alerts.empty()) {
+    if (regression.compiler.empty() && regression.note.empty())
+      regression.note = "its changes have joined another regression, or their machine was deleted";
+    return;
+  }
+  const AlertState state = std::ranges::min(regression.alerts, {}, &Alert::state).state;
+  std::erase_if(regression.alerts, [&](const Alert& alert) {
+    return alert.state > std::max(state, AlertState::Provisional);
+  });
+  if (!regression.compiler.empty())
+    return;
+  regression.candidates = candidatesOf(regression.alerts);
+  if (state == AlertState::Fixed)
+    regression.note = "back to the old level at " + regression.alerts.front().cured;
+  else if (state == AlertState::Machine)
+    regression.note = "the machine's description changed, and most of its series moved with it";
+  else if (state == AlertState::Withdrawn)
+    regression.note = "the other runs do not bear it out";
 }
 
 } // namespace
@@ -64,21 +103,22 @@ void RegressionStore::save(Regression& regression) {
   std::vector<Parameter> values = {regression.compiler,        nameOf(regression.state),
                                    nameOf(regression.verdict), regression.candidates,
                                    regression.confidence,      regression.note,
-                                   regression.checked,         regression.announced};
+                                   regression.checked,         regression.announced, regression.drift};
   if (regression.id == 0) {
     const Rows added = database_.query(R"(
         INSERT INTO regression
-               (compiler, state, verdict, candidates, confidence, note, checked, announced)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id)",
+               (compiler, state, verdict, candidates, confidence, note, checked, announced, drift)
+        VALUES (nullif($1, ''), $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id)",
                                        values);
     regression.id = added[0].integer("id");
   } else {
     values.emplace_back(regression.id);
     database_.query(R"(
         UPDATE regression
-        SET (compiler, state, verdict, candidates, confidence, note, checked, announced)
-            = ($1, $2, $3, $4, $5, $6, $7, $8)
-        WHERE id = $9)",
+        SET (compiler, verdict, candidates, confidence, note, checked, announced, drift)
+            = (nullif($1, ''), $3, $4, $5, $6, $7, $8, $9),
+            state = CASE WHEN state IN ('accepted', 'ignored') THEN state ELSE $2 END
+        WHERE id = $10)",
                     values);
   }
   database_.query("DELETE FROM change WHERE regression_id = $1", {regression.id});
@@ -105,7 +145,13 @@ Regression RegressionStore::load(const Row& row) {
                         .confidence = row.number("confidence").value(),
                         .note = row.text("note"),
                         .checked = row.text("checked"),
-                        .announced = row.boolean("announced")};
+                        .announced = row.boolean("announced"),
+ .drift = row.boolean("drift"),
+ .explanations = loadExplanations(database_, row.integer("id")),
+ .alerts = AlertStore(database_).ofRegression(row.integer("id")),
+ .improvement = row.boolean("improvement"),
+ .triage = loadTriage(database_, row.integer("id"))};
+  sumUpAlerts(regression);
   for (const Row& change : database_.query(
            "SELECT * FROM change WHERE regression_id = $1 ORDER BY id", {regression.id}))
     regression.changes.push_back(
@@ -123,11 +169,19 @@ std::optional<Regression> RegressionStore::find(std::int64_t id) {
   return rows.empty() ? std::nullopt : std::optional(load(rows[0]));
 }
 
+Regression RegressionStore::require(std::int64_t id) {
+  std::optional<Regression> regression = find(id);
+  if (!regression)
+    throw InputError("there is no regression {}; `nightjar regressions` lists them", id);
+  return std::move(*regression);
+}
+
 std::vector<Regression> RegressionStore::list(bool onlyOpen, const std::string& compiler) {
   std::vector<Regression> found;
   for (const Row& row : database_.query(R"(
            SELECT * FROM regression
-           WHERE (state = 'open' OR NOT $1) AND (compiler = $2 OR $2 = '') ORDER BY id)",
+           WHERE (state IN ('open', 'provisional') OR NOT $1) AND (compiler = $2 OR $2 = '')
+           ORDER BY id)",
                                         {onlyOpen, compiler}))
     found.push_back(load(row));
   return found;

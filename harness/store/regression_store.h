@@ -26,10 +26,14 @@ public:
   bool wasExamined(const std::string& pairKey);
   void markExamined(const std::string& pairKey);
 
-  /// Inserts it if its id is 0, and sets the id. Replaces its changes and revert.
+  /// Inserts it if its id is 0, and sets the id. Replaces its changes and revert. If someone has
+  /// accepted or ignored it in the meantime, it stays so.
   void save(Regression& regression);
   std::optional<Regression> find(std::int64_t id);
-  /// Oldest first; of every compiler if none is named.
+  /// An InputError if there is none.
+  Regression require(std::int64_t id);
+  /// Oldest first. If no compiler is named: of every compiler and imported machine, with
+  /// improvements, and provisional ones count as open.
   std::vector<Regression> list(bool onlyOpen, const std::string& compiler = "");
 
 private:
