@@ -7,28 +7,34 @@
 namespace nightjar::cli {
 namespace {
 
+std::int64_t id = 0;
 bool all = false;
+bool improvements = false;
 
 int regressions(const Options& options) {
   // No Runner, and so no lock: this answers while a night is running.
   Connection database = openDatabase();
   RunStore runs(database, thisMachine());
+  RegressionStore store(database);
   std::vector<RegressionReport> reports;
-  Strings texts;
-  for (const Regression& regression : RegressionStore(database).list(!all)) {
+  for (const Regression& regression : id != 0 ? std::vector{store.require(id)} : store.list(!all))
     reports.push_back(reportOn(regression, runs, stateFolder()));
-    texts.push_back(renderRegression(reports.back(), colour()));
-  }
-  if (texts.empty())
-    texts.emplace_back(all ? "No regressions.\n" : "No open regressions.\n");
-  print(options.json ? regressionsJson(reports) : join(texts, "\n"));
+  if (options.json)
+    print(regressionsJson(reports));
+  else if (id != 0)
+    print(renderRegression(reports.front(), colour(), true));
+  else
+    print(renderListing(reports, {.closedToo = all, .improvements = improvements}, colour()));
   return exitDone;
 }
 
 void declare(const Command& root) {
-  root.add("regressions", "List the open regressions", regressions,
-           "nightjar regressions\nnightjar regressions --all --json")
-      .flag("--all", all, "Closed ones too");
+  const Command command =
+      root.add("regressions", "List the open regressions, of imported machines too", regressions,
+               "nightjar regressions\nnightjar regressions 3\nnightjar regressions --all --json");
+  command.option("ID", id, "INT", "Just this one, with all its changes").positive();
+  command.flag("--all", all, "Closed ones too");
+  command.flag("--improvements", improvements, "The changes for the better instead");
 }
 
 const Declaration declaration(40, declare);

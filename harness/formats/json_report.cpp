@@ -1,6 +1,8 @@
 #include "harness/formats/json_report.h"
 
 #include "harness/formats/comparison_table.h"
+#include "harness/formats/explanation_json.h"
+#include "harness/formats/revert_report.h"
 
 #include <nlohmann/json.hpp>
 
@@ -104,11 +106,38 @@ Json comparisonObject(const Comparison& comparison) {
           {"results", results}};
 }
 
+/// With the keys of a change, in which the machine stands for the job and its target.
+Json alertJson(const Alert& alert) {
+  const bool failure = alert.kind == AlertKind::Failure;
+  return {{"job", alert.machine},
+          {"test", alert.test},
+          {"target", alert.machine},
+          {"metric", alert.metric},
+          {"before", failure ? Json("pass") : amount(alert.before)},
+          {"after", failure ? Json("fail") : amount(alert.after)},
+          {"good", alert.good},
+          {"bad", alert.bad},
+          {"noisy", alert.noisy},
+          {"machine", alert.machine},
+          {"suite", alert.suite},
+          {"kind", nameOf(alert.kind)},
+          {"state", nameOf(alert.state)}};
+}
+
+Json triageJson(const TriageEntry& entry) {
+  return {{"action", nameOf(entry.action)},
+          {"subject", textOrNull(entry.subject)},
+          {"note", textOrNull(entry.note)},
+          {"who", entry.who},
+          {"when", entry.when}};
+}
+
 Json regressionObject(const RegressionReport& report) {
   const Regression& regression = report.regression;
   Json json = {{"id", regression.id},
-               {"compiler", regression.compiler},
+               {"compiler", textOrNull(regression.compiler)},
                {"state", nameOf(regression.state)},
+               {"kind", regression.drift ? "drift" : "step"},
                {"verdict", nameOf(regression.verdict)},
                {"culprit", textOrNull(regression.culprit())},
                {"subject", report.culprit ? Json(report.culprit->subject) : Json()},
@@ -117,12 +146,13 @@ Json regressionObject(const RegressionReport& report) {
                {"candidates", regression.candidates},
                {"note", regression.note},
                {"changes", arrayOf(regression.changes, changeJson)},
-               {"revert", nullptr},
-               {"revert_report", textOrNull(regression.revert ? regression.revert->report : "")}};
-  if (!report.patch.empty())
-    json["revert"] = {{"patch", report.patch.string()},
-                      {"verified", regression.revert->verified},
-                      {"tip", regression.revert->tip}};
+               {"explanations", Json::parse(explanationsJson(regression.explanations, false))},
+               {"acknowledged", isAcknowledged(regression.triage)},
+               {"bugs", linkedBugs(regression.triage)},
+               {"triage", arrayOf(regression.triage, triageJson)}};
+  for (const Alert& alert : regression.alerts)
+    json["changes"].push_back(alertJson(alert));
+  addRevertKeys(json, regression.revert, report.patch);
   return json;
 }
 
@@ -162,7 +192,11 @@ std::string nightJson(const Report& report) {
 }
 
 std::string regressionsJson(const std::vector<RegressionReport>& regressions) {
-  return dump({{"regressions", arrayOf(regressions, regressionObject)}});
+  Json json = {{"regressions", Json::array()}, {"improvements", Json::array()}};
+  for (const RegressionReport& report : regressions)
+    json[report.regression.improvement ? "improvements" : "regressions"].push_back(
+        regressionObject(report));
+  return dump(json);
 }
 
 std::string regressionJson(const RegressionReport& regression) {

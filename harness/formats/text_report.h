@@ -9,7 +9,18 @@ namespace nightjar {
 std::string renderMeasurements(const Report& report, bool colour);
 /// The same, followed by the regressions and a line that sums up the night.
 std::string renderNight(const Report& report, bool colour);
-std::string renderRegression(const RegressionReport& report, bool colour);
+/// Unless `inFull`, a long list of imported changes is cut short.
+std::string renderRegression(const RegressionReport& report, bool colour, bool inFull = false);
+std::string renderRegressions(const std::vector<RegressionReport>& reports, bool colour);
+
+struct Listing {
+  bool closedToo = false;
+  /// Show the improvements among the reports instead of the regressions.
+  bool improvements = false;
+};
+/// For `nightjar regressions`.
+std::string renderListing(std::vector<RegressionReport> reports, Listing listing, bool colour);
+
 std::string renderBisection(const BisectionReport& report, bool colour);
 
 } // namespace nightjar
