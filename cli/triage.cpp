@@ -22,9 +22,11 @@ std::vector<std::int64_t> chosenIds() {
     return {id};
   std::vector<std::int64_t> ids;
   for (const std::string& text : idTexts) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), ids.emplace_back());
+    const auto [end, error] =
+        std::from_chars(text.data(), text.data() + text.size(), ids.emplace_back());
     if (error != std::errc() || end != text.data() + text.size())
-      throw InputError("\"{}\" is not the id of a regression; `nightjar regressions` lists them", text);
+      throw InputError("\"{}\" is not the id of a regression; `nightjar regressions` lists them",
+                       text);
   }
   return ids;
 }
@@ -47,9 +49,9 @@ int decide(TriageAction action, const Options& options) {
 
 Command addAction(const Command& group, TriageAction action, const char* summary,
                   const char* example) {
-  const Command command =
-      group.add(std::string(nameOf(action)).c_str(), summary,
-                [action](const Options& options) { return decide(action, options); }, example);
+  const Command command = group.add(
+      std::string(nameOf(action)).c_str(), summary,
+      [action](const Options& options) { return decide(action, options); }, example);
   if (action == TriageAction::Link || action == TriageAction::Unlink) {
     addRegressionId(command, id).required();
     command.option("BUG", decision.subject, "TEXT", "Its address or number").required();

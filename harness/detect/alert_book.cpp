@@ -61,9 +61,11 @@ bool SeriesBook::isJudgedHere(const AlertRecord& alert) const {
   const std::size_t size = window_.runs.size();
   const auto bad = static_cast<std::size_t>(std::max<std::ptrdiff_t>(range.bad, 0));
   const auto hasEnough = [&](std::size_t from, std::size_t to) {
-    return !alert.noisy || window_.countValues(alert.test, alert.metric, from, to) >= Window::margin / 2;
+    return !alert.noisy ||
+           window_.countValues(alert.test, alert.metric, from, to) >= Window::margin / 2;
   };
-  return (window_.reachesStart || hasEnough(0, bad)) && (window_.reachesEnd || hasEnough(bad, size));
+  return (window_.reachesStart || hasEnough(0, bad)) &&
+         (window_.reachesEnd || hasEnough(bad, size));
 }
 
 bool SeriesBook::matches(const AlertRecord& alert, const Sighting& sighting,
@@ -88,10 +90,10 @@ bool SeriesBook::matches(const AlertRecord& alert, const Sighting& sighting,
 void SeriesBook::update(AlertRecord& alert, const Sighting& sighting) const {
   const auto orderOf = [&](std::size_t run) { return window_.runs[run].orderId; };
   // A drift can outgrow the window, which then knows only how it goes on.
-  const bool keepsStart = alert.id != 0 && alert.kind == AlertKind::Drift &&
-                          !window_.judges(places_.at(alert.good));
-  if (keepsStart && (sighting.kind != AlertKind::Drift ||
-                     placeOf(sighting.place.bad) <= places_.at(alert.bad)))
+  const bool keepsStart =
+      alert.id != 0 && alert.kind == AlertKind::Drift && !window_.judges(places_.at(alert.good));
+  if (keepsStart &&
+      (sighting.kind != AlertKind::Drift || placeOf(sighting.place.bad) <= places_.at(alert.bad)))
     return;
   // Levels are known a little better after every run, which is not worth a write.
   if (std::abs(sighting.before - alert.before) + std::abs(sighting.after - alert.after) >
@@ -179,7 +181,8 @@ void SeriesBook::revise() {
 
 /// Alerts share a regression only if this is equal.
 auto classOf(const AlertRecord& alert) {
-  return std::tuple(alert.worse, alert.kind == AlertKind::Drift, alert.state == AlertState::Machine);
+  return std::tuple(alert.worse, alert.kind == AlertKind::Drift,
+                    alert.state == AlertState::Machine);
 }
 
 } // namespace
@@ -238,15 +241,16 @@ void groupAlerts(const OrderPlaces& places, const std::vector<AlertRecord>& stor
     std::pair<int, Id> best;
     for (const auto& [id, group] : groups[classOf(*alert)]) {
       const bool fits = std::ranges::all_of(group.standing, overlaps);
-      const int rank = group.standing.contains(range)            ? 3
-                       : fits && !group.standing.empty()         ? 2
+      const int rank = group.standing.contains(range)                                      ? 3
+                       : fits && !group.standing.empty()                                   ? 2
                        : fits && group.withdrawn.contains(range) && !occupied.contains(id) ? 1
-                                                                 : 0;
+                                                                                           : 0;
       if (rank > best.first)
         best = {rank, id};
     }
     const Id own = occupied.contains(alert->regression) ? 0 : alert->regression;
-    alert->regression = best.first > 1 ? best.second : regressionFor(*alert, own != 0 ? own : best.second);
+    alert->regression =
+        best.first > 1 ? best.second : regressionFor(*alert, own != 0 ? own : best.second);
     enter(*alert);
   }
 }

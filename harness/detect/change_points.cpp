@@ -105,7 +105,8 @@ std::vector<ChangePoint> byProminence(Values values, Values scaled, double noise
                return move.from == point.from && move.to == point.to;
              });
     };
-    if (std::erase_if(points, isStair) > 0 || std::abs(ramp.size) >= std::max(leastDrift, 4 * noise))
+    if (std::erase_if(points, isStair) > 0 ||
+        std::abs(ramp.size) >= std::max(leastDrift, 4 * noise))
       drifts.push_back(driftOver(values, ramp));
   }
   points.insert(points.end(), drifts.begin(), drifts.end());
@@ -119,9 +120,9 @@ std::vector<ChangePoint> findChangePoints(Values values) {
     return {};
   const std::vector<double> scaled = onRelativeScale(values);
   const double noise = noiseOf(scaled);
-  std::vector<ChangePoint> points =
-      noise == 0 ? byThreshold(values, scaled)
-                 : byProminence(values, scaled, std::max(noise, leastNoise));
+  std::vector<ChangePoint> points = noise == 0
+                                        ? byThreshold(values, scaled)
+                                        : byProminence(values, scaled, std::max(noise, leastNoise));
   std::ranges::sort(points, {}, &ChangePoint::index);
   return points;
 }

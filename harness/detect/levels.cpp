@@ -69,7 +69,8 @@ std::vector<double> clipSpikes(Values values, std::size_t reach, double limit) {
   std::vector<double> scratch;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::size_t width = std::min(2 * std::min(reach, i) + 1, values.size());
-    const Values around = values.subspan(std::min(i - std::min(reach, i), values.size() - width), width);
+    const Values around =
+        values.subspan(std::min(i - std::min(reach, i), values.size() - width), width);
     if (width != 5)
       scratch.assign(around.begin(), around.end());
     const double middle = width == 5 ? middleOfFive(around.data()) : middleInPlace(scratch);

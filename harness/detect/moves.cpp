@@ -106,7 +106,8 @@ std::vector<Move> stepsBeside(const RampFitter& fitter, const Move& ramp, const 
                         fitter.levelBeside(ramp, bounds[i - 1], bounds[i]);
     const auto before = static_cast<double>(bounds[i] - bounds[i - 1]);
     const auto after = static_cast<double>(bounds[i + 1] - bounds[i]);
-    steps.push_back({bounds[i] - 1, bounds[i], size, size * size * before * after / (before + after)});
+    steps.push_back(
+        {bounds[i] - 1, bounds[i], size, size * size * before * after / (before + after)});
   }
   return steps;
 }
@@ -117,8 +118,8 @@ std::vector<Move> explainFlight(const RampFitter& fitter, const Bounds& flight, 
   std::vector<Move> best = steps;
   if (flight.back() - flight.front() <= shortestRamp)
     return best;
-  double bestWorth = explainedBy(fitter.sums(), flight) -
-                     stepPrice * variance * static_cast<double>(steps.size());
+  double bestWorth =
+      explainedBy(fitter.sums(), flight) - stepPrice * variance * static_cast<double>(steps.size());
   std::ranges::sort(steps, std::greater(), [](const Move& step) { return std::abs(step.size); });
   Bounds kept = {flight.front(), flight.back()};
   for (std::size_t count = 0; count < steps.size() && count <= mostStepsInRamp; ++count) {

@@ -92,7 +92,8 @@ NoisyJudge::NoisyJudge(const SeriesHistory& history, const Sensitivity& sensitiv
       degrees_(0.8 * static_cast<double>(scaled.size() - 2)),
       clipped_(clipSpikes(scaled, spikeReach, 2.5 * noise_)), sums_(clipped_),
       bounds_{0, scaled.size()} {
-  if (scaled.size() < shortHistory || (scaled.size() < 2 * shortHistory && noise < 2 * history.spread))
+  if (scaled.size() < shortHistory ||
+      (scaled.size() < 2 * shortHistory && noise < 2 * history.spread))
     degrees_ += static_cast<double>(history.spreadRuns);
   if (noise == 0 && scaled.size() > 2)
     degrees_ = std::max(degrees_, 10.0);
@@ -136,7 +137,8 @@ double NoisyJudge::wander(const Move& besides) const {
   double squares = 0;
   for (std::size_t i = block; i + block <= size; ++i)
     squares += std::pow(sums.mean(i, i + block) - sums.mean(i - block, i), 2);
-  const double ratio = squares / static_cast<double>(size - 2 * block + 1) * block / 2 / (noise_ * noise_);
+  const double ratio =
+      squares / static_cast<double>(size - 2 * block + 1) * block / 2 / (noise_ * noise_);
   // Blocks this short see only a part of it.
   return std::pow(std::max(1.0, ratio - allowance), 1.5);
 }
@@ -162,7 +164,8 @@ Shift NoisyJudge::stepAt(std::size_t start, std::size_t at, std::size_t end) con
           .before = middleOf(values_.subspan(at - before, before)),
           .after = middleOf(values_.subspan(at, std::min(vicinity, end - at))),
           .noisy = true,
-          .news = !isFlip(scaled_, {at, end, sums_.mean(start, at), middleOf(scaled_.subspan(at, end - at))},
+          .news = !isFlip(scaled_,
+                          {at, end, sums_.mean(start, at), middleOf(scaled_.subspan(at, end - at))},
                           noise_),
           .places = {{at}}};
 }
@@ -200,7 +203,8 @@ bool NoisyJudge::judgeStep(const Move& move) {
   Shift step = stepAt(start, move.to, end);
   if (!reaches(step.before, step.after, sensitivity_.step))
     return false;
-  const double variance = std::max({variance_, noise_ * noise_ * wander(move), residualVariance(start, end)});
+  const double variance =
+      std::max({variance_, noise_ * noise_ * wander(move), residualVariance(start, end)});
   const double chance = chanceOf(std::sqrt(move.gain / variance), degrees_);
   step.confirmed = chance < sensitivity_.confirmedRisk;
   if (!holds(start, move.to, end)) {
@@ -229,7 +233,8 @@ void NoisyJudge::judgeMoves() {
     if (move.isRamp() || !judgeStep(move))
       slow.push_back(move);
   for (const Move& move : driftsOf(slow, sensitivity_.drift))
-    if (chanceOf(std::sqrt(move.gain / wander(move) / (noise_ * noise_)), degrees_) < sensitivity_.confirmedRisk)
+    if (chanceOf(std::sqrt(move.gain / wander(move) / (noise_ * noise_)), degrees_) <
+        sensitivity_.confirmedRisk)
       shifts_.push_back(driftOver(values_, move, true));
 }
 
@@ -266,7 +271,8 @@ void NoisyJudge::judgeLastRuns() {
       bestAt = at;
     }
   }
-  if (bestT < 3 || chanceOf(bestT / std::pow(wander({}), 0.25), degrees_) >= sensitivity_.provisionalRisk)
+  if (bestT < 3 ||
+      chanceOf(bestT / std::pow(wander({}), 0.25), degrees_) >= sensitivity_.provisionalRisk)
     return;
   Shift step = stepAt(start, bestAt, end);
   step.news = step.news && spikesLike(bestSize, bestAt) < 2 * (end - bestAt);
@@ -303,7 +309,8 @@ std::vector<Shift> judgeSeries(const SeriesHistory& history, const Sensitivity& 
   if (values.size() < 2)
     return {};
   const auto [least, most] = std::ranges::minmax(values);
-  if (least > 0 ? !reaches(least, most, std::min(sensitivity.step, sensitivity.drift)) : least == most)
+  if (least > 0 ? !reaches(least, most, std::min(sensitivity.step, sensitivity.drift))
+                : least == most)
     return {};
   const std::vector<double> scaled = onRelativeScale(values);
   const double noise = noiseOf(scaled);
@@ -324,7 +331,8 @@ std::vector<Shift> judgeFailures(Values failed) {
     const bool fails = failed[at] != 0;
     const bool once = end - at == 1;
     // One failure between two passes is flakiness.
-    const bool news = fails && !(once && end < failed.size()) && !isFlip(failed, {at, end, 0, 1}, 0);
+    const bool news =
+        fails && !(once && end < failed.size()) && !isFlip(failed, {at, end, 0, 1}, 0);
     shifts.push_back(
         {at - 1, at, failed[at - 1], failed[at], false, false, !(fails && once), news, {{at}}});
   }

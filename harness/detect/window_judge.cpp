@@ -121,7 +121,8 @@ WindowJudge::WindowJudge(const Window& window)
       hashMetric_ = showsFailure_.size();
     // LNT's hash_status only says whether a hash could be taken.
     showsFailure_.push_back(metric.type == MetricType::Status && metric.name != "hash_status");
-    shouldBeExact_.push_back(contains(metric.name, "size") || contains(metric.name, "instructions"));
+    shouldBeExact_.push_back(contains(metric.name, "size") ||
+                             contains(metric.name, "instructions"));
   }
 }
 
@@ -191,7 +192,9 @@ void WindowJudge::add(std::uint32_t test, std::uint32_t metric, const Column& co
   for (const Shift::Place& place : shift.places) {
     // No commit lies between two runs of one order.
     std::size_t good = place.index - 1;
-    const auto orderAt = [&](std::size_t index) { return window_.runs[column.runs[index]].orderId; };
+    const auto orderAt = [&](std::size_t index) {
+      return window_.runs[column.runs[index]].orderId;
+    };
     while (good > 0 && orderAt(good) == orderAt(place.index))
       --good;
     if (orderAt(good) != orderAt(place.index) && (good + 1 == place.index || shift.confirmed))
@@ -199,7 +202,8 @@ void WindowJudge::add(std::uint32_t test, std::uint32_t metric, const Column& co
           {column.runs[good], column.runs[place.index], std::exp(-place.doubt / 2)});
   }
   if (schema.ignoreSameHash && !isStatus)
-    std::erase_if(sighting.places, [&](const Sighting::Place& place) { return hasSameHash(place); });
+    std::erase_if(sighting.places,
+                  [&](const Sighting::Place& place) { return hasSameHash(place); });
   if (sighting.places.empty()) {
     sighting.news = false;
     sighting.places.push_back({column.runs[shift.from], column.runs[shift.to]});

@@ -23,8 +23,8 @@ std::string describeAlert(const Alert& alert) {
     return alert.metric + " pass -> fail";
   const auto amount = [&](double value) {
     const bool whole = std::abs(value) >= 1e4 && std::abs(value) < 1e15;
-    return trim(fmt::format("{} {}", whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value),
-                            alert.unit));
+    return trim(fmt::format(
+        "{} {}", whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value), alert.unit));
   };
   const std::string text =
       fmt::format("{} {} -> {}", alert.metric, amount(alert.before), amount(alert.after));
@@ -76,7 +76,8 @@ std::string describeRange(const Regression& regression) {
   }
   text += "up to " + shortId(candidates.back());
   if (regression.drift)
-    return text + fmt::format("; a drift over {}, with no single step", plural(candidates.size(), "order"));
+    return text + fmt::format("; a drift over {}, with no single step",
+                              plural(candidates.size(), "order"));
   if (regression.state == RegressionState::Provisional)
     text += "; later runs will confirm or withdraw it";
   return text;
@@ -88,7 +89,8 @@ std::string renderAlerts(const Regression& regression, bool inFull, bool colour)
   alerts.reserve(regression.alerts.size());
   for (const Alert& alert : regression.alerts)
     alerts.push_back(&alert);
-  std::ranges::sort(alerts, {}, [](const Alert* alert) { return std::pair(-severityOf(*alert), alert); });
+  std::ranges::sort(alerts, {},
+                    [](const Alert* alert) { return std::pair(-severityOf(*alert), alert); });
   const std::size_t hidden = inFull || alerts.size() <= mostShown ? 0 : alerts.size() - mostShown;
   alerts.resize(alerts.size() - hidden);
 

@@ -81,22 +81,22 @@ std::vector<AlertRecord> AlertStore::around(Id machine, const std::vector<Id>& o
                   OR test_id = ANY($3::integer[]) AND state = 'confirmed' AND worse)
            ORDER BY id)",
                                         {machine, orders, tests})) {
-    AlertRecord& alert = alerts.emplace_back(AlertRecord{
-        .id = row.integer("id"),
-        .regression = row.integer("regression_id"),
-        .pinned = row.boolean("pinned"),
-        .test = row.integer("test_id"),
-        .metric = static_cast<std::uint32_t>(row.integer("metric")),
-        .kind = kindOf(row),
-        .worse = row.boolean("worse"),
-        .state = stateOf(row),
-        .good = row.integer("good"),
-        .bad = row.integer("bad"),
-        .surelyGood = row.integer("surely_good"),
-        .cured = row.integer("cured_or_zero"),
-        .before = row.number("before").value_or(0),
-        .after = row.number("after").value_or(0),
-        .noisy = row.boolean("noisy")});
+    AlertRecord& alert =
+        alerts.emplace_back(AlertRecord{.id = row.integer("id"),
+                                        .regression = row.integer("regression_id"),
+                                        .pinned = row.boolean("pinned"),
+                                        .test = row.integer("test_id"),
+                                        .metric = static_cast<std::uint32_t>(row.integer("metric")),
+                                        .kind = kindOf(row),
+                                        .worse = row.boolean("worse"),
+                                        .state = stateOf(row),
+                                        .good = row.integer("good"),
+                                        .bad = row.integer("bad"),
+                                        .surelyGood = row.integer("surely_good"),
+                                        .cured = row.integer("cured_or_zero"),
+                                        .before = row.number("before").value_or(0),
+                                        .after = row.number("after").value_or(0),
+                                        .noisy = row.boolean("noisy")});
     for (const std::string& order : row.texts("candidates"))
       alert.candidates.push_back(std::stoll(order));
   }
@@ -112,14 +112,14 @@ std::map<Id, std::string> AlertStore::sortKeys(const std::vector<Id>& orders) {
 }
 
 Id AlertStore::findRegressionLike(Id machine, const AlertRecord& alert) {
-  const Rows rows = database_.query(R"(
+  const Rows rows = database_.query(
+      R"(
       SELECT regression_id FROM alert JOIN regression ON regression.id = regression_id
       WHERE (good, bad, worse, kind = 'drift') = ($2, $3, $4, $5) AND machine_id <> $1
         AND alert.state IN ('confirmed', 'provisional')
         AND regression.state IN ('open', 'provisional') AND compiler IS NULL
       ORDER BY regression_id LIMIT 1)",
-                                    {machine, alert.good, alert.bad, alert.worse,
-                                     alert.kind == AlertKind::Drift});
+      {machine, alert.good, alert.bad, alert.worse, alert.kind == AlertKind::Drift});
   return rows.empty() ? 0 : rows[0].integer("regression_id");
 }
 
@@ -256,11 +256,11 @@ std::vector<SeriesRegression> AlertStore::ofSeries(Id machine, Id test, std::uin
              AND alert.state NOT IN ('machine', 'withdrawn') AND regression.state <> 'withdrawn'
            ORDER BY bad.sort_key, alert.id)",
                                         {machine, test, metric}))
-    found.push_back(
-        {row.integer("regression_id"),
-         fmt::format("{}: {} between {} and {}", row.boolean("worse") ? "Regression" : "Improvement",
-                     row.text("kind"), row.text("good"), row.text("bad")),
-         lntState(row), row.text("bad"), row.number("after").value_or(0)});
+    found.push_back({row.integer("regression_id"),
+                     fmt::format("{}: {} between {} and {}",
+                                 row.boolean("worse") ? "Regression" : "Improvement",
+                                 row.text("kind"), row.text("good"), row.text("bad")),
+                     lntState(row), row.text("bad"), row.number("after").value_or(0)});
   return found;
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::array<std::string_view, 5> verdictNames = {"pending", "culprit", "range",
                                                           "inconclusive", "no-change"};
-constexpr std::array<std::string_view, 7> stateNames = {"open", "fixed", "merged", "withdrawn", "provisional", "accepted", "ignored"};
+constexpr std::array<std::string_view, 7> stateNames = {
+    "open", "fixed", "merged", "withdrawn", "provisional", "accepted", "ignored"};
 
 /// The table's CHECK constraints allow no other names.
 template <typename Enum, std::size_t Size>
@@ -25,7 +26,8 @@ Enum named(const std::array<std::string_view, Size>& names, const std::string& n
 Strings candidatesOf(const std::vector<Alert>& alerts) {
   Strings shared = alerts.front().candidates;
   for (const Alert& alert : alerts)
-    std::erase_if(shared, [&](const std::string& order) { return !contains(alert.candidates, order); });
+    std::erase_if(shared,
+                  [&](const std::string& order) { return !contains(alert.candidates, order); });
   if (!shared.empty())
     return shared;
   for (const Alert& alert : alerts)
@@ -100,10 +102,10 @@ void RegressionStore::markExamined(const std::string& pairKey) {
 
 void RegressionStore::save(Regression& regression) {
   Transaction transaction(database_);
-  std::vector<Parameter> values = {regression.compiler,        nameOf(regression.state),
-                                   nameOf(regression.verdict), regression.candidates,
-                                   regression.confidence,      regression.note,
-                                   regression.checked,         regression.announced, regression.drift};
+  std::vector<Parameter> values = {
+      regression.compiler,   nameOf(regression.state), nameOf(regression.verdict),
+      regression.candidates, regression.confidence,    regression.note,
+      regression.checked,    regression.announced,     regression.drift};
   if (regression.id == 0) {
     const Rows added = database_.query(R"(
         INSERT INTO regression
@@ -146,11 +148,11 @@ Regression RegressionStore::load(const Row& row) {
                         .note = row.text("note"),
                         .checked = row.text("checked"),
                         .announced = row.boolean("announced"),
- .drift = row.boolean("drift"),
- .explanations = loadExplanations(database_, row.integer("id")),
- .alerts = AlertStore(database_).ofRegression(row.integer("id")),
- .improvement = row.boolean("improvement"),
- .triage = loadTriage(database_, row.integer("id"))};
+                        .drift = row.boolean("drift"),
+                        .explanations = loadExplanations(database_, row.integer("id")),
+                        .alerts = AlertStore(database_).ofRegression(row.integer("id")),
+                        .improvement = row.boolean("improvement"),
+                        .triage = loadTriage(database_, row.integer("id"))};
   sumUpAlerts(regression);
   for (const Row& change : database_.query(
            "SELECT * FROM change WHERE regression_id = $1 ORDER BY id", {regression.id}))

@@ -132,9 +132,10 @@ TriageRecord loadTriage(Connection& database, std::int64_t regression) {
            SELECT *, to_char(time AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"') AS utc
            FROM triage WHERE regression_id = $1 ORDER BY id)",
                                        {regression}))
-    entries.push_back({static_cast<TriageAction>(std::ranges::find(actionNames, row.text("action")) -
-                                                 actionNames.begin()),
-                       row.text("subject"), row.text("note"), row.text("who"), row.text("utc")});
+    entries.push_back(
+        {static_cast<TriageAction>(std::ranges::find(actionNames, row.text("action")) -
+                                   actionNames.begin()),
+         row.text("subject"), row.text("note"), row.text("who"), row.text("utc")});
   return entries;
 }
 
