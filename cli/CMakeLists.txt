@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(nightjar ${sources})
-target_link_libraries(nightjar PRIVATE nj_night CLI11::CLI11)
+target_link_libraries(nightjar PRIVATE nj_server nj_night CLI11::CLI11)
 # Parsing runs once; optimising CLI11 would only cost build time.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS NIGHTJAR_VERSION="${PROJECT_VERSION}")

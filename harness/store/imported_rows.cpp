@@ -32,7 +32,8 @@ Id findOrAddDescription(Connection& database, const Keys& keys) {
   return rows.at(0).integer("id");
 }
 
-std::string checkedName(const std::string& name, std::string_view what, std::size_t limit) {
+std::string checkedName(const std::string& name, std::string_view what) {
+  constexpr std::size_t limit = 1024;
   std::string stored = toUtf8(name);
   if (stored.empty())
     throw InputError("{} is empty", what);

@@ -13,8 +13,8 @@ Keys keysOf(const Row& row);
 /// The id of the description with these keys.
 Id findOrAddDescription(Connection& database, const Keys& keys);
 
-/// The name as it is stored. One that is empty or longer than `limit` bytes is an InputError.
-std::string checkedName(const std::string& name, std::string_view what, std::size_t limit = 512);
+/// The name as it is stored. One that is empty or too long for an index is an InputError.
+std::string checkedName(const std::string& name, std::string_view what);
 
 /// A Timestamp from a timestamptz in a binary result, and a parameter for such a column.
 Timestamp timestampOf(const Row& row, int column);

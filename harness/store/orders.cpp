@@ -28,7 +28,8 @@ Strings fieldsOf(const std::string& order) {
 Strings knownRepositories(Connection& database) {
   Strings origins;
   for (const Row& row : database.query("SELECT origin FROM order_repository ORDER BY origin"))
-    origins.push_back(row.text("origin"));
+    if (const std::string origin = row.text("origin"); isUrl(origin) || isFolder(origin))
+      origins.push_back(origin);
   for (const Path& clone : listFolder(stateFolder() / "clones"))
     if (clone.extension() == ".git")
       origins.push_back(clone);
@@ -132,6 +133,20 @@ std::vector<Id> addOrderRepository(Connection& database, const std::string& orig
       machines.push_back(machine);
   transaction.commit();
   return machines;
+}
+
+Strings localRepositoriesIn(const std::string& configFile) {
+  Strings origins;
+  if (!isFile(configFile))
+    return origins;
+  try {
+    for (const CompilerConfig& compiler : loadConfig(configFile).compilers)
+      if (compiler.repo.starts_with("file://") || isRepository(compiler.repo))
+        origins.push_back(compiler.repo);
+  } catch (const InputError& error) {
+    log::warning("the config is not used to sort commits: {}", error.what());
+  }
+  return origins;
 }
 
 StoredOrder findOrAddOrder(Connection& database, Id suite, const std::string& name,

@@ -11,6 +11,9 @@ namespace nightjar {
 /// the machines whose runs now sort differently. What is no repository is an InputError.
 std::vector<Id> addOrderRepository(Connection& database, const std::string& origin);
 
+/// The repositories on this machine that a config names; none if there is no such file.
+Strings localRepositoriesIn(const std::string& configFile);
+
 struct StoredOrder {
   Id id = 0;
   std::string sortKey;

@@ -12,7 +12,6 @@ namespace {
 /// The first half of the advisory lock's key; database.cpp has the others.
 constexpr int importedLock = 0x4E4A0005;
 constexpr std::size_t mostMetrics = 32000;
-constexpr std::size_t longestTestName = 1024;
 
 void addMissing(Strings& list, const Strings& more) {
   for (const std::string& item : more)
@@ -168,7 +167,7 @@ std::vector<Id> SuiteStore::findOrAddTests(Id suite, const Strings& names, std::
   Strings missing;
   for (std::size_t i = 0; i < names.size(); ++i)
     if (ids[i] == 0)
-      missing.push_back(checkedName(names[i], "the name of a test", longestTestName));
+      missing.push_back(checkedName(names[i], "the name of a test"));
   added = missing.size();
   if (!missing.empty()) {
     database_.query(R"(

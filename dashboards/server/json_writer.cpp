@@ -1,0 +1,48 @@
+#include "dashboards/server/json_writer.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace nightjar::server {
+
+JsonWriter& JsonWriter::key(std::string_view name) {
+  value(name);
+  text_ += ':';
+  needsComma_ = false;
+  return *this;
+}
+
+JsonWriter& JsonWriter::members(const Keys& keys, const Strings& taken) {
+  for (const auto& [name, json] : keys)
+    if (!contains(taken, name))
+      key(name).raw(json);
+  return *this;
+}
+
+JsonWriter& JsonWriter::value(std::string_view text) {
+  const auto needsEscape = [](unsigned char c) { return c < 0x20 || c == '"' || c == '\\'; };
+  if (std::ranges::any_of(text, needsEscape))
+    return raw(jsonString(text));
+  raw("\"");
+  text_.append(text) += '"';
+  return *this;
+}
+
+JsonWriter& JsonWriter::value(double number) {
+  if (!std::isfinite(number))
+    return null();
+  std::array<char, 32> digits{};
+  return raw({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
+}
+
+JsonWriter& JsonWriter::raw(std::string_view json) {
+  if (needsComma_)
+    text_ += ',';
+  text_ += json;
+  needsComma_ = true;
+  return *this;
+}
+
+} // namespace nightjar::server
