@@ -55,7 +55,7 @@ void declare(const Command& root) {
   command.option("--repo", chosen.repositories, "REPO",
                  "A git repository by whose history commit hashes are to be sorted");
   command.option("--higher-is-better", read.higherIsBetter, "METRIC",
-                 "A new metric in which more is better");
+                 "A metric in which more is better");
   command.option("--decimal", decimal, "MARK", "point or comma, where a table leaves it open")
       .oneOf({"point", "comma"});
   command.option("--encoding", read.encoding, "NAME",

@@ -39,3 +39,10 @@ file(GENERATE OUTPUT generated/migrations.inc CONTENT "${rows}")
 target_include_directories(nj_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 nightjar_unit_tests(harness-tests nj_formats)
+set_source_files_properties(test/formats_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                            NIGHTJAR_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
+
+option(NIGHTJAR_FUZZ "Build the fuzz targets (needs Clang; see harness/fuzz/run)" OFF)
+if(NIGHTJAR_FUZZ)
+  add_subdirectory(fuzz)
+endif()

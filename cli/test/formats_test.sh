@@ -159,6 +159,8 @@ test_parts_make_one_run() {
   expect_json '.suites[0].metrics[0].bigger_is_better' true
   nj 0 import one.csv --machine m --json
   expect_json '[.already_there, (.runs | length)]' '[3,0]'
+  nj 2 import three.csv --machine m --higher-is-better valeu
+  expect_in err 'did you mean "value"'
   nj 0 import three.csv --machine m --json
   expect_json '.runs | length' 1
 }

@@ -92,7 +92,7 @@ CsvLayout::CsvLayout(const CsvTable& table,
   else
     values = metricColumns(table, others, isTextMetric);
   if (values.empty())
-    table.header().refuse("no column is named \"value\" or holds numbers");
+    table.header().refuse("has no values: no column is named \"value\", and none holds numbers");
   if (!test && !revision)
     table.header().refuse("no column is named \"test\" or \"revision\"");
 

@@ -1,10 +1,10 @@
 #include "harness/formats/csv_results.h"
 
+#include "harness/formats/csv_dates.h"
 #include "harness/formats/csv_layout.h"
 #include "harness/formats/json_text.h"
 #include "harness/formats/lnt_schema.h"
 #include "harness/formats/submission_builder.h"
-#include "harness/formats/timestamp.h"
 #include "harness/input/csv_numbers.h"
 #include "harness/support/files.h"
 
@@ -24,19 +24,7 @@ const std::string& cellAt(const Row& row, CsvLayout::Column column) {
 
 /// JSON inside a cell, whose faults are reported with the row's line.
 Document jsonAt(const Row& row, CsvLayout::Column column) {
-  return parseJson(cellAt(row, column), row.place.describe() + ": in a cell, line");
-}
-
-std::optional<Timestamp> timeAt(const Row& row, CsvLayout::Column column) {
-  const std::string& cell = cellAt(row, column);
-  if (cell.empty())
-    return std::nullopt;
-  const std::optional<Timestamp> time = parseTimestamp(cell);
-  if (!time)
-    row.place.refuse("the date {} is not in the form 2025-01-31 or 2025-01-31T23:59:00, and other "
-                     "forms can be read in two ways",
-                     cite(cell));
-  return time;
+  return parseJson(cellAt(row, column), row.place.describe() + ": the JSON in a cell");
 }
 
 std::optional<double> statusWord(const std::string& cell) {
@@ -139,6 +127,8 @@ private:
   }
 
   void observe(const Row& row) {
+    dates_.observe(cellAt(row, layout_.start));
+    dates_.observe(cellAt(row, layout_.end));
     SuiteSchema& schema = suiteOf(row);
     if (isPlaceholder(row))
       return;
@@ -180,7 +170,8 @@ private:
       head.machine = checkedName(cellAt(row, layout_.machine), "the machine", row.place);
     if (layout_.revision) {
       head.order = checkedName(cellAt(row, layout_.revision), "the revision", row.place);
-      checkRevision(head.order, row.place);
+      if (!layout_.isExport() || isRounded(head.order))
+        checkRevision(head.order, row.place);
     }
     positions_.emplace(key_, runs_.size());
     const double number = parseNumber(cellAt(row, layout_.run)).value_or(0);
@@ -190,8 +181,8 @@ private:
 
   /// A run lasts from the earliest time in its rows to the latest.
   void addRunDetails(const Row& row, Submission& head) const {
-    if (const std::optional<Timestamp> start = timeAt(row, layout_.start)) {
-      const Timestamp end = timeAt(row, layout_.end).value_or(*start);
+    if (const std::optional<Timestamp> start = dates_.read(cellAt(row, layout_.start), row.place)) {
+      const Timestamp end = dates_.read(cellAt(row, layout_.end), row.place).value_or(*start);
       setTimes(head, std::min(*start, head.start.value_or(*start)),
                std::max(end, head.end.value_or(end)));
     }
@@ -255,6 +246,7 @@ private:
   const ReadOptions& options_;
   CsvLayout layout_;
   CsvNumbers numbers_;
+  CsvDates dates_;
   std::string unnamedSuite_;
   /// By the name in the file. Builders point into it.
   std::map<std::string, SuiteSchema> suites_;

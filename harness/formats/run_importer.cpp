@@ -1,5 +1,6 @@
 #include "harness/formats/run_importer.h"
 
+#include "harness/detect/ingest.h"
 #include "harness/formats/json_text.h"
 #include "harness/formats/lnt_schema.h"
 #include "harness/formats/submission_builder.h"
@@ -83,7 +84,34 @@ RunImporter::RunImporter(Connection& database, const ImportOptions& options, Imp
     : database_(database), store_(database), options_(options), summary_(summary), clock_(now()) {}
 
 void RunImporter::addRepository(const std::string& repository) {
-  addOrderRepository(database_, repository);
+  for (const Id machine : addOrderRepository(database_, repository))
+    reviewMachine(database_, machine);
+}
+
+void RunImporter::saveSchema(const SuiteSchema& schema) {
+  SuiteStore suites(database_);
+  const std::optional<StoredSuite> before = suites.find(schema.name);
+  if (suites.save(schema).schema != (before ? before->schema : schema))
+    for (const ImportedMachine& machine : store_.machines(schema.name))
+      reviewMachine(database_, machine.id);
+}
+
+void RunImporter::setDirections() {
+  for (const std::string& name : options_.read.higherIsBetter) {
+    std::set<std::string> known;
+    for (const auto& [machine, runs] : stored_) {
+      SuiteSchema schema = options_.read.findSchema(machine.first).value();
+      for (const MetricSchema& metric : schema.metrics)
+        known.insert(metric.name);
+      if (const std::optional<std::uint32_t> index = schema.findMetric(name)) {
+        schema.metrics[*index].biggerIsBetter = true;
+        saveSchema(schema);
+      }
+    }
+    if (!known.contains(name))
+      throw InputError("--higher-is-better names {}, which is no metric of these runs{}",
+                       cite(name), suggestion(name, {known.begin(), known.end()}, "metrics"));
+  }
 }
 
 void RunImporter::add(ResultsFile file) {
@@ -91,7 +119,7 @@ void RunImporter::add(ResultsFile file) {
     if (file.kind == Kind::Copy) {
       SuiteStore(database_).extend(schema);
     } else {
-      SuiteStore(database_).save(schema);
+      saveSchema(schema);
       summary_.suites.push_back(schema.name);
     }
   }
@@ -122,6 +150,7 @@ void RunImporter::finish() {
     store(std::move(parts_[index]), Kind::Part);
   parts_.clear();
   partIndexes_.clear();
+  setDirections();
 }
 
 RunImporter::RunsByOrder& RunImporter::runsOf(const Submission& run) {
@@ -182,7 +211,7 @@ Receipt RunImporter::submit(Submission& run, Kind kind, MergeRule merge) {
                             : namesake           ? MachineRule::Split
                                                  : MachineRule::Update;
   try {
-    Receipt receipt = store_.submit(run, {merge, options_.machine.value_or(usual)});
+    Receipt receipt = submitRun(database_, run, {merge, options_.machine.value_or(usual)});
     if (receipt.addedMachine)
       addedMachines_[identity] = receipt.machineId;
     return receipt;

@@ -28,6 +28,9 @@ private:
   /// The ids of runs by their orders.
   using RunsByOrder = std::map<std::string, std::vector<Id>>;
 
+  /// A metric's direction may change, and then its history is judged anew.
+  void saveSchema(const SuiteSchema& schema);
+  void setDirections();
   void store(Submission run, Kind kind);
   /// Nothing if the run is there already.
   std::optional<MergeRule> chooseMerge(const Submission& run, Kind kind);

@@ -113,8 +113,9 @@ bool isLntText(std::string_view text) {
   text = text.substr(0, 1 << 16);
   while (!text.empty())
     if (const auto line = splitTextLine(takeLine(text));
-        line && (CsvNumbers::isNumber(line->value) || line->metric.ends_with("hash") ||
-                 line->metric.ends_with("_time") || line->metric == "profile"))
+        line && !line->test.starts_with('"') &&
+        (CsvNumbers::isNumber(line->value) || line->metric.ends_with("hash") ||
+         line->metric.ends_with("_time") || line->metric == "profile"))
       return true;
   return false;
 }

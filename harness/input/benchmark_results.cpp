@@ -20,6 +20,8 @@ public:
         "label",         "aggregate_name", "aggregate_unit", "error_occurred",
         "error_message", "skipped",        "skip_message"};
     for (const auto [key, value] : entry.members("a benchmark")) {
+      if (value.is(Value::Kind::Null))
+        continue;
       if (fixedKeys.contains(key))
         fixed_.emplace(key, value);
       else if (value.is(Value::Kind::Number))

@@ -214,10 +214,19 @@ const Strings& revisionColumns() {
   return names;
 }
 
+bool isRounded(std::string_view revision) {
+  return contains(revision, "E+") && parseNumber(replaceAll(std::string(revision), ",", "."));
+}
+
 void checkRevision(std::string_view revision, const Place& place) {
+  static const Strings others = {"-",    "n/a",   "#n/a", "na",      "nan",  "null",
+                                 "none", "total", "sum",  "average", "mean", "median"};
   if (revision.empty())
     place.refuse("the revision is empty");
-  if (contains(revision, "E+") && parseNumber(replaceAll(std::string(revision), ",", ".")))
+  if (contains(others, lowerCase(revision)) ||
+      (revision.starts_with('#') && revision.ends_with('!')))
+    place.refuse("{} is no revision; remove the row or fill the revision in", cite(revision));
+  if (isRounded(revision))
     place.refuse("the revision {} looks rounded by a spreadsheet; format that column as text",
                  cite(revision));
 }

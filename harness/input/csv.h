@@ -47,7 +47,9 @@ private:
 
 /// The names that a column of revisions goes by.
 const Strings& revisionColumns();
-/// Refuses a revision that a spreadsheet has rounded to something like 1.23457E+11.
+/// Whether a spreadsheet has made something like 1.23457E+11 of a revision.
+bool isRounded(std::string_view revision);
+/// Refuses that, and what stands in the place of a revision: "n/a", "#REF!", "Total".
 void checkRevision(std::string_view revision, const Place& place);
 
 std::string lowerCase(std::string_view text);
