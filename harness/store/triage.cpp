@@ -64,9 +64,12 @@ void merge(Connection& database, const Regression& regression, const TriageEntry
 
   const std::vector<Parameter> both = {regression.id, into.id};
   database.query(R"(
-      UPDATE change SET regression_id = $2
-      WHERE regression_id = $1 AND (job, test, metric) NOT IN
-        (SELECT job, test, metric FROM change WHERE regression_id = $2))",
+      INSERT INTO change (regression_id, job, target, test, metric, good, bad, before, after,
+                          status_before, status_after, behaviour, detail, noisy)
+      SELECT $2, job, target, test, metric, good, bad, before, after, status_before, status_after,
+             behaviour, detail, noisy
+      FROM change WHERE regression_id = $1 ORDER BY id
+      ON CONFLICT DO NOTHING)",
                  both);
   database.query("UPDATE alert SET regression_id = $2 WHERE regression_id = $1", both);
   database.query("UPDATE regression SET state = 'merged', note = $2 WHERE id = $1",
