@@ -1,5 +1,6 @@
 #include "compiler/codegen/compile.h"
 
+#include "compiler/codegen/refusals.h"
 #include "compiler/dag/select_function.h"
 #include "compiler/machine/optimise.h"
 #include "compiler/machine/print.h"
@@ -60,11 +61,7 @@ void Pipeline::inspectCode(std::string_view pass, bool print) const {
 }
 
 void Pipeline::compile(llvm::Function& function) {
-  if (function.hasFnAttribute(llvm::Attribute::Naked) || function.hasFnAttribute("interrupt"))
-    throw Unsupported("a naked function or an interrupt handler");
-  if (function.hasPrefixData() || function.hasPrologueData() || function.hasGC())
-    throw Unsupported("prefix data, prologue data or a garbage collector");
-
+  refuseUnimplemented(function, target_.irTraits);
   code_.reset(function.getName().str());
   code_.optimiseForSize = function.hasOptSize();
   passes_.beginFunction(code_.name);

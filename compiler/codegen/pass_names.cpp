@@ -6,12 +6,14 @@ const std::vector<PassName>& allPasses() {
   // clang-format off
   static const std::vector<PassName> passes = {
       {"expand", false, "atomics and very wide divisions as calls and loops"},
+      {"stack-protector", false, "a guard word above the arrays, checked before returning"},
       {"switches", false, "switches as trees of comparisons"},
       {"jump-tables", true, "part of switches: dense cases as tables"},
       {"bit-tests", true, "part of switches: few targets as tests of a mask"},
       {"inline-roots", true, "square roots as an instruction, with a call only for errno"},
       {"split-branches", true, "a branch on two comparisons as two branches"},
       {"duplicate-returns", true, "a return after each call that can then be a tail call"},
+      {"share-locals", true, "one place for variables that are never alive together"},
       {"lsr", true, "loop strength reduction"},
       {"sink-addresses", true, "addresses into the blocks whose accesses can hold them"},
       {"sink-operands", true, "comparisons and extensions into the blocks that use them"},

@@ -29,6 +29,8 @@ ArgumentPlaces::Place ArgumentPlaces::next(Type type, unsigned alignment) {
         return {reg};
       }
     }
+    // Once a float has gone on the stack, no later one fills a gap in the registers.
+    usedFloats_ = ~UnitMask{0};
   } else {
     if (convention_.alignsRegisterPairs)
       alignRegisters(alignment);

@@ -1,31 +1,14 @@
-// Intrinsics that only compute, in terms of the DAG's own operations or the maths library.
+// Intrinsics that only compute, in terms of the DAG's own operations.
 
 #include "compiler/dag/builder.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
 
 namespace nj::dag {
 namespace {
 
 namespace id = llvm::Intrinsic;
-
-/// The name of the function for doubles.
-const char* libraryName(unsigned intrinsic) {
-  constexpr std::pair<unsigned, const char*> names[] = {
-      {id::floor, "floor"},   {id::ceil, "ceil"},   {id::trunc, "trunc"},
-      {id::rint, "rint"},     {id::round, "round"}, {id::nearbyint, "nearbyint"},
-      {id::sin, "sin"},       {id::cos, "cos"},     {id::roundeven, "roundeven"},
-      {id::tan, "tan"},       {id::asin, "asin"},   {id::acos, "acos"},
-      {id::atan, "atan"},     {id::sinh, "sinh"},   {id::cosh, "cosh"},
-      {id::tanh, "tanh"},     {id::exp, "exp"},     {id::exp2, "exp2"},
-      {id::exp10, "exp10"},   {id::log, "log"},     {id::log2, "log2"},
-      {id::log10, "log10"},   {id::pow, "pow"},     {id::fma, "fma"},
-      {id::minnum, "fmin"},   {id::maxnum, "fmax"}, {id::ldexp, "ldexp"},
-      {id::lround, "lround"}, {id::lrint, "lrint"}, {id::llround, "llround"},
-      {id::llrint, "llrint"}};
-  const auto* found = std::ranges::find(names, intrinsic, &std::pair<unsigned, const char*>::first);
-  return found == std::end(names) ? nullptr : found->second;
-}
 
 struct Checked {
   Op op;
@@ -48,6 +31,12 @@ std::optional<Checked> asChecked(unsigned intrinsic) {
   }
 }
 
+/// The most negative number if `value` is negative, and otherwise the most positive.
+Value extremeWithSignOf(Dag& dag, Value value) {
+  const Value largest = dag.binary(Op::LShr, dag.allOnes(value.type()), 1);
+  return dag.binary(Op::Xor, dag.binary(Op::AShr, value, value.bits() - 1), largest);
+}
+
 } // namespace
 
 Scalars Builder::laneWise(const llvm::CallInst& call) {
@@ -55,6 +44,8 @@ Scalars Builder::laneWise(const llvm::CallInst& call) {
   const auto refuse = [&] {
     throw Unsupported("the intrinsic " + call.getCalledFunction()->getName().str());
   };
+  if (const Value clamped = asClamp(call))
+    return {clamped};
   llvm::SmallVector<Scalars, 3> inputs;
   for (const llvm::Value* argument : call.args()) {
     if (argument->getType()->isMetadataTy() || argument->getType()->isTokenTy())
@@ -66,26 +57,32 @@ Scalars Builder::laneWise(const llvm::CallInst& call) {
   if (const Value reduced = reduce(intrinsic, inputs))
     return {reduced};
 
-  const Type type = leavesOf(call.getType())[0].type;
+  const Leaves leaves = leavesOf(call.getType());
+  const Type type = leaves[0].type;
   Scalars results;
-  Scalars flags;
+  // Of an intrinsic that gives a pair.
+  Scalars seconds;
+  const bool mayBeNan = !llvm::isa<llvm::FPMathOperator>(call) || !call.hasNoNaNs();
   for (std::size_t index = 0; index < inputs[0].size(); ++index) {
     Scalars operands;
     for (const Scalars& input : inputs)
       operands.push_back(input[index < input.size() ? index : 0]);
-    if (const std::optional<Checked> checked = asChecked(intrinsic)) {
-      const auto [value, overflows] =
-          withOverflow(checked->op, checked->isSigned, operands[0], operands[1]);
-      results.push_back(value);
-      flags.push_back(overflows);
+    if (const std::optional<Checked> checked = asChecked(intrinsic);
+        checked || intrinsic == id::frexp) {
+      const auto [first, second] =
+          checked ? withOverflow(checked->op, checked->isSigned, operands[0], operands[1])
+                  : fractionAndExponent(operands[0]);
+      results.push_back(first);
+      seconds.push_back(dag_.resize(second, leaves.back().type, true));
       continue;
     }
-    results.push_back(operands[0].type().isFloat() ? floatIntrinsic(intrinsic, type, operands)
-                                                   : integerIntrinsic(intrinsic, type, operands));
+    results.push_back(operands[0].type().isFloat()
+                          ? floatIntrinsic(intrinsic, type, operands, mayBeNan)
+                          : integerIntrinsic(intrinsic, type, operands));
     if (!results.back())
       refuse();
   }
-  results.append(flags);
+  results.append(seconds);
   return results;
 }
 
@@ -96,9 +93,10 @@ Value Builder::reduce(unsigned intrinsic, llvm::ArrayRef<Scalars> inputs) {
       {id::vector_reduce_xor, Op::Xor},  {id::vector_reduce_fadd, Op::FAdd},
       {id::vector_reduce_fmul, Op::FMul}};
   constexpr std::pair<unsigned, unsigned> choices[] = {
-      {id::vector_reduce_smin, id::smin},   {id::vector_reduce_smax, id::smax},
-      {id::vector_reduce_umin, id::umin},   {id::vector_reduce_umax, id::umax},
-      {id::vector_reduce_fmin, id::minnum}, {id::vector_reduce_fmax, id::maxnum}};
+      {id::vector_reduce_smin, id::smin},        {id::vector_reduce_smax, id::smax},
+      {id::vector_reduce_umin, id::umin},        {id::vector_reduce_umax, id::umax},
+      {id::vector_reduce_fmin, id::minnum},      {id::vector_reduce_fmax, id::maxnum},
+      {id::vector_reduce_fminimum, id::minimum}, {id::vector_reduce_fmaximum, id::maximum}};
   const auto* operation = std::ranges::find(operations, intrinsic, &std::pair<unsigned, Op>::first);
   const auto* choice = std::ranges::find(choices, intrinsic, &std::pair<unsigned, unsigned>::first);
   if (operation == std::end(operations) && choice == std::end(choices))
@@ -159,6 +157,9 @@ Value Builder::integerIntrinsic(unsigned intrinsic, Type type, Operands operands
   case id::ssub_sat:
   case id::usub_sat:
     return saturate(Op::Sub, intrinsic == id::ssub_sat, a, operands[1]);
+  case id::sshl_sat:
+  case id::ushl_sat:
+    return saturatingShift(intrinsic == id::sshl_sat, a, operands[1]);
   case id::ptrmask:
     return dag_.binary(Op::And, a, dag_.resize(operands[1], type));
   default:
@@ -184,15 +185,46 @@ std::pair<Value, Value> Builder::withOverflow(Op op, bool isSigned, Value a, Val
   return {result, dag_.compare(Relation::Slt, dag_.binary(Op::And, changed, pushed), 0)};
 }
 
+/// A minimum of a maximum, or the reverse, whose bounds are those of a narrower integer.
+Value Builder::asClamp(const llvm::CallInst& call) {
+  const auto* outer = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&call);
+  const auto* inner = outer ? llvm::dyn_cast<llvm::MinMaxIntrinsic>(outer->getLHS()) : nullptr;
+  if (inner == nullptr || inner->getParent() != source_ || !call.getType()->isIntegerTy() ||
+      call.getType()->getIntegerBitWidth() > word_.bits() || !inner->isSigned())
+    return {};
+  const bool raisesFirst = inner->getIntrinsicID() == id::smax;
+  const auto* least = llvm::dyn_cast<llvm::ConstantInt>((raisesFirst ? inner : outer)->getRHS());
+  const auto* most = llvm::dyn_cast<llvm::ConstantInt>((raisesFirst ? outer : inner)->getRHS());
+  if (least == nullptr || most == nullptr || most->isNegative() || !most->getValue().isMask())
+    return {};
+  const bool isSigned = least->getValue() == ~most->getValue();
+  const bool completes = outer->getIntrinsicID() == (raisesFirst ? id::smin : id::smax) ||
+                         (raisesFirst && !isSigned && outer->getIntrinsicID() == id::umin);
+  if (!completes || !(isSigned || least->isZero()))
+    return {};
+  const Value value = scalar(inner->getLHS());
+  return dag_.resize(dag_.unary(isSigned ? Op::ClampSigned : Op::ClampUnsigned, word_,
+                                dag_.resize(value, word_, true),
+                                most->getValue().countr_one() + (isSigned ? 1 : 0)),
+                     value.type());
+}
+
 Value Builder::saturate(Op op, bool isSigned, Value a, Value b) {
   const Type type = a.type();
+  if (type == word_ && isSigned)
+    return dag_.binary(op == Op::Add ? Op::AddSaturated : Op::SubSaturated, a, b);
+  if (type.bits() + 1 < word_.bits()) {
+    const Value wideA = dag_.resize(a, word_, isSigned);
+    const Value exact = dag_.binary(op, wideA, dag_.resize(b, word_, isSigned));
+    return dag_.resize(
+        dag_.unary(isSigned ? Op::ClampSigned : Op::ClampUnsigned, word_, exact, type.bits()),
+        type);
+  }
   const auto [result, overflows] = withOverflow(op, isSigned, a, b);
   if (!isSigned)
     return dag_.select(overflows, op == Op::Add ? dag_.allOnes(type) : dag_.constant(type, 0),
                        result);
-  const Value largest = dag_.binary(Op::LShr, dag_.allOnes(type), 1);
-  return dag_.select(
-      overflows, dag_.binary(Op::Xor, dag_.binary(Op::AShr, a, type.bits() - 1), largest), result);
+  return dag_.select(overflows, extremeWithSignOf(dag_, a), result);
 }
 
 Value Builder::funnelShift(bool left, Value high, Value low, Value amount) {
@@ -215,64 +247,11 @@ Value Builder::funnelShift(bool left, Value high, Value low, Value amount) {
   return dag_.binary(Op::Or, other, dag_.binary(left ? Op::Shl : Op::LShr, left ? high : low, by));
 }
 
-Value Builder::floatIntrinsic(unsigned intrinsic, Type type, Operands operands) {
-  const Value a = operands[0];
-  const bool single = a.bits() == 32;
-  switch (intrinsic) {
-  case id::fabs:
-    return dag_.unary(Op::FAbs, type, a);
-  case id::sqrt:
-    return dag_.unary(Op::FSqrt, type, a);
-  case id::fmuladd:
-    return dag_.binary(Op::FAdd, operands[2], dag_.binary(Op::FMul, a, operands[1]));
-  case id::copysign: {
-    const std::uint64_t magnitude = lowBits(a.bits() - 1);
-    const Value sign = dag_.binary(Op::And, asInteger(operands[1]), ~magnitude);
-    return fromInteger(dag_.binary(Op::Or, sign, dag_.binary(Op::And, asInteger(a), magnitude)),
-                       type);
-  }
-  case id::is_fpclass:
-    return classTest(a, operands[1].constant());
-  case id::powi:
-    return libraryCall(single ? "__powisf2" : "__powidf2", operands, type);
-  default:
-    break;
-  }
-  const char* name = libraryName(intrinsic);
-  return name == nullptr ? Value()
-                         : libraryCall(std::string(name) + (single ? "f" : ""), operands, type);
-}
-
-/// Each class is a range of bit patterns; the NaNs are taken without their sign.
-Value Builder::classTest(Value value, unsigned classes) {
-  const unsigned bits = value.bits();
-  const std::uint64_t sign = std::uint64_t{1} << (bits - 1);
-  const std::uint64_t leastNormal = std::uint64_t{1} << (bits == 32 ? 23 : 52);
-  const std::uint64_t infinity = sign - leastNormal;
-  const std::uint64_t quiet = infinity + leastNormal / 2;
-  using Range = std::pair<std::uint64_t, std::uint64_t>;
-  const std::array<Range, 10> ranges = {{{infinity + 1, quiet - 1},
-                                         {quiet, sign - 1},
-                                         {sign + infinity, sign + infinity},
-                                         {sign + leastNormal, sign + infinity - 1},
-                                         {sign + 1, sign + leastNormal - 1},
-                                         {sign, sign},
-                                         {0, 0},
-                                         {1, leastNormal - 1},
-                                         {leastNormal, infinity - 1},
-                                         {infinity, infinity}}};
-  const Value pattern = asInteger(value);
-  Value result = dag_.constant(dag_.booleanType, 0);
-  for (unsigned i = 0; i < ranges.size(); ++i) {
-    if ((classes >> i & 1) == 0)
-      continue;
-    const auto [least, most] = ranges.at(i);
-    const Value tested = i < 2 ? dag_.binary(Op::And, pattern, sign - 1) : pattern;
-    result =
-        dag_.binary(Op::Or, result,
-                    dag_.compare(Relation::Ule, dag_.binary(Op::Sub, tested, least), most - least));
-  }
-  return result;
+Value Builder::saturatingShift(bool isSigned, Value value, Value amount) {
+  const Value shifted = dag_.binary(Op::Shl, value, amount);
+  const Value back = dag_.binary(isSigned ? Op::AShr : Op::LShr, shifted, amount);
+  const Value limit = isSigned ? extremeWithSignOf(dag_, value) : dag_.allOnes(value.type());
+  return dag_.select(dag_.compare(Relation::Eq, back, value), shifted, limit);
 }
 
 } // namespace nj::dag

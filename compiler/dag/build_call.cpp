@@ -18,6 +18,16 @@ Access stackAccess(Type type, std::uint64_t offset, unsigned stackAlignment) {
           .alignmentLog = static_cast<std::uint8_t>(std::countr_zero(offset | stackAlignment))};
 }
 
+/// These ask for a register or a place other than the convention's.
+void refuseSpecialPassing(llvm::AttributeSet attributes) {
+  using llvm::Attribute;
+  for (const Attribute::AttrKind kind :
+       {Attribute::Nest, Attribute::SwiftSelf, Attribute::SwiftError, Attribute::InAlloca,
+        Attribute::Preallocated})
+    if (attributes.hasAttribute(kind))
+      throw Unsupported("an argument marked " + Attribute::getNameFromAttrKind(kind).str());
+}
+
 } // namespace
 
 const CallingConvention& Builder::conventionOf(unsigned id, bool isVariadic) const {
@@ -135,6 +145,7 @@ void Builder::receiveArguments() {
   }
   for (const llvm::Argument& argument : function_->args()) {
     Arrival& arrival = arrivals.emplace_back();
+    refuseSpecialPassing(function_->getAttributes().getParamAttrs(argument.getArgNo()));
     if (argument.hasByValAttr()) {
       llvm::Type* pointee = argument.getParamByValType();
       arrival.spread = places.nextAggregate(
@@ -306,12 +317,16 @@ Scalars Builder::call(const llvm::CallInst& call) {
     return intrinsic(call);
   if (call.hasOperandBundles())
     throw Unsupported("a call with an operand bundle");
+  if (const llvm::Attribute error = call.getFnAttr("dontcall-error"); error.isValid())
+    throw Unsupported("a call of " + call.getCalledOperand()->getName().str() +
+                      ", which is declared an error: " + error.getValueAsString().str());
   code_.frame.callsReturnsTwice = code_.frame.callsReturnsTwice || call.canReturnTwice();
 
   llvm::SmallVector<Argument, 8> arguments;
   for (unsigned i = 0; i < call.arg_size(); ++i) {
     const llvm::Value* operand = call.getArgOperand(i);
     Argument& argument = arguments.emplace_back(Argument{operand->getType(), scalars(operand)});
+    refuseSpecialPassing(call.getAttributes().getParamAttrs(i));
     if (operand->getType()->isPointerTy())
       argument.pointee = call.getParamByValType(i);
     else if (!operand->getType()->isIntegerTy(word_.bits()))

@@ -73,6 +73,8 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
   case id::clear_cache:
     libraryCall("__clear_cache", std::array{argument(0), argument(1)}, Type::chain());
     return {};
+  case id::get_rounding:
+    return {dag_.effect(Op::RoundingMode, {&word_, 1}, {})};
   case id::thread_pointer:
     return {dag_.leaf(Op::ThreadPointer, word_)};
   case id::frameaddress:

@@ -20,19 +20,8 @@ Access accessAt(std::uint64_t offset, unsigned bits, std::uint64_t alignment,
           .isVolatile = isVolatile};
 }
 
-struct Piece {
-  std::uint64_t offset;
-  unsigned bytes;
-};
-
-/// More than mostPieces if there are too many.
-llvm::SmallVector<Piece, mostPieces + 1> piecesFor(std::uint64_t bytes, std::uint64_t widest) {
-  llvm::SmallVector<Piece, mostPieces + 1> pieces;
-  for (std::uint64_t offset = 0; offset < bytes && pieces.size() <= mostPieces;
-       offset += pieces.back().bytes)
-    pieces.push_back(
-        {offset, static_cast<unsigned>(std::bit_floor(std::min(bytes - offset, widest)))});
-  return pieces;
+std::size_t piecesWorthInlining(const Function& code) {
+  return code.optimiseForSize ? piecesAtOnce : mostPieces;
 }
 
 } // namespace
@@ -76,13 +65,16 @@ Value Builder::allocate(const llvm::AllocaInst& alloca) {
   const std::uint64_t element = layout_.getTypeAllocSize(alloca.getAllocatedType());
   const std::uint64_t alignment = alloca.getAlign().value();
   if (alloca.isStaticAlloca()) {
-    const std::uint64_t bytes =
-        element * llvm::cast<llvm::ConstantInt>(alloca.getArraySize())->getZExtValue();
+    const std::uint64_t bytes = llvm::SaturatingMultiply(
+        element, llvm::cast<llvm::ConstantInt>(alloca.getArraySize())->getLimitedValue());
     if (bytes > INT32_MAX || alignment > INT32_MAX / 2)
       throw Unsupported("a local variable of 2 GiB or more");
-    const Slot slot{Slot::Kind::Local,
-                    static_cast<std::uint32_t>(std::max<std::uint64_t>(bytes, 1)),
-                    static_cast<std::uint32_t>(alignment)};
+    Slot slot{Slot::Kind::Local, static_cast<std::uint32_t>(std::max<std::uint64_t>(bytes, 1)),
+              static_cast<std::uint32_t>(alignment)};
+    if (&alloca == stackGuard_)
+      slot.layer = Slot::Layer::Guard;
+    else if (stackGuard_ != nullptr && isBuffer(alloca))
+      slot.layer = Slot::Layer::Buffer;
     return dag_.leaf(Op::SlotAddress, word_, code_.frame.addSlot(slot));
   }
   code_.frame.hasDynamicAlloca = true;
@@ -95,42 +87,43 @@ Value Builder::allocate(const llvm::AllocaInst& alloca) {
   return address;
 }
 
-bool Builder::copyInline(Value to, Value from, std::uint64_t bytes, std::uint64_t alignment,
-                         bool mayOverlap) {
-  const auto pieces = piecesFor(bytes, legalizer_.alignsStrictly
-                                           ? std::min<std::uint64_t>(alignment, target_.wordBytes)
-                                           : target_.wordBytes);
-  if (pieces.size() > (mayOverlap || code_.optimiseForSize ? piecesAtOnce : mostPieces))
-    return false;
+std::optional<Builder::Pieces> Builder::blockPieces(std::uint64_t bytes, std::uint64_t alignment,
+                                                    std::size_t most) const {
+  const std::uint64_t widest = legalizer_.alignsStrictly
+                                   ? std::min<std::uint64_t>(alignment, target_.wordBytes)
+                                   : target_.wordBytes;
+  Pieces pieces;
+  for (std::uint64_t offset = 0; offset < bytes; offset += pieces.back().access.bits / 8) {
+    if (pieces.size() == most)
+      return std::nullopt;
+    pieces.push_back({offset, accessAt(offset, 8 * std::bit_floor(std::min(bytes - offset, widest)),
+                                       alignment)});
+  }
+  return pieces;
+}
+
+void Builder::copyInline(Value to, Value from, const Pieces& pieces) {
   for (std::size_t first = 0; first < pieces.size(); first += piecesAtOnce) {
     const auto group = llvm::ArrayRef(pieces).drop_front(first).take_front(piecesAtOnce);
     Scalars values;
-    for (const Piece& piece : group)
-      values.push_back(dag_.load(Type::integer(piece.bytes * 8), offsetBy(from, piece.offset),
-                                 accessAt(piece.offset, piece.bytes * 8, alignment)));
+    for (const auto& [offset, access] : group)
+      values.push_back(dag_.load(Type::integer(access.bits), offsetBy(from, offset), access));
     const Value* value = values.begin();
-    for (const Piece& piece : group)
-      dag_.store(*value++, offsetBy(to, piece.offset),
-                 accessAt(piece.offset, piece.bytes * 8, alignment));
+    for (const auto& [offset, access] : group)
+      dag_.store(*value++, offsetBy(to, offset), access);
   }
-  return true;
 }
 
-bool Builder::fillInline(Value to, Value byte, std::uint64_t bytes, std::uint64_t alignment) {
-  const auto pieces = piecesFor(bytes, legalizer_.alignsStrictly
-                                           ? std::min<std::uint64_t>(alignment, target_.wordBytes)
-                                           : target_.wordBytes);
-  if (pieces.size() > (code_.optimiseForSize ? piecesAtOnce : mostPieces))
-    return false;
+void Builder::fillInline(Value to, Value byte, const Pieces& pieces) {
   const Value pattern = dag_.binary(Op::Mul, dag_.resize(byte, word_), ~0ULL / 255);
-  for (const Piece& piece : pieces)
-    dag_.store(dag_.resize(pattern, Type::integer(piece.bytes * 8)), offsetBy(to, piece.offset),
-               accessAt(piece.offset, piece.bytes * 8, alignment));
-  return true;
+  for (const auto& [offset, access] : pieces)
+    dag_.store(dag_.resize(pattern, Type::integer(access.bits)), offsetBy(to, offset), access);
 }
 
 void Builder::copyMemory(Value to, Value from, std::uint64_t bytes, std::uint64_t alignment) {
-  if (!copyInline(to, from, bytes, alignment, false))
+  if (const auto pieces = blockPieces(bytes, alignment, piecesWorthInlining(code_)))
+    copyInline(to, from, *pieces);
+  else
     libraryCall("memcpy", std::array{to, from, dag_.constant(word_, bytes)}, Type::chain());
 }
 
@@ -150,15 +143,28 @@ void Builder::memoryIntrinsic(const llvm::CallBase& call) {
     std::uint32_t& own = code_.frame.slots[address->payload].alignment;
     return own = std::max<std::uint32_t>(own, target_.wordBytes);
   };
-  if (length.isConstant() && !intrinsic.isVolatile()) {
-    const std::uint64_t alignment = alignmentOf(to, intrinsic.getDestAlign());
-    if (transfer == nullptr
-            ? fillInline(to, source, length.constant(), alignment)
-            : copyInline(to, source, length.constant(),
-                         std::min(alignment, alignmentOf(source, transfer->getSourceAlign())),
-                         moves))
+  // These may be what the library's own functions are written with.
+  const bool mustInline = llvm::isa<llvm::MemCpyInlineInst, llvm::MemSetInlineInst>(call);
+  if (length.isConstant() && (mustInline || !intrinsic.isVolatile())) {
+    std::uint64_t alignment = alignmentOf(to, intrinsic.getDestAlign());
+    if (transfer != nullptr)
+      alignment = std::min(alignment, alignmentOf(source, transfer->getSourceAlign()));
+    // Blocks that may overlap must be loaded whole before any of it is stored.
+    const std::size_t most = mustInline ? SIZE_MAX
+                             : moves    ? piecesAtOnce
+                                        : piecesWorthInlining(code_);
+    if (auto pieces = blockPieces(length.constant(), alignment, most)) {
+      for (Piece& piece : *pieces)
+        piece.access.isVolatile = intrinsic.isVolatile();
+      if (transfer == nullptr)
+        fillInline(to, source, *pieces);
+      else
+        copyInline(to, source, *pieces);
       return;
+    }
   }
+  if (mustInline)
+    throw Unsupported("an inline copy or fill whose length is not constant");
   libraryCall(transfer == nullptr ? "memset"
               : moves             ? "memmove"
                                   : "memcpy",

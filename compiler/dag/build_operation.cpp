@@ -46,6 +46,10 @@ static_assert(llvm::CmpInst::FCMP_OEQ == +outcome::Equal &&
               llvm::CmpInst::FCMP_OLT == +outcome::Less &&
               llvm::CmpInst::FCMP_UNO == +outcome::Unordered);
 
+bool isComparison(Value value) {
+  return value.is(Op::Compare) || value.is(Op::FloatCompare);
+}
+
 /// `index` as another value plus a constant, if nothing else needs the sum.
 std::pair<const llvm::Value*, std::int64_t>
 peelConstant(const llvm::Value* index, const llvm::BasicBlock* block, unsigned wordBits) {
@@ -135,7 +139,7 @@ Value Builder::lane(const llvm::User& user, unsigned opcode, Type type, Operands
   case Ir::FCmp:
     return dag_.floatCompare(llvm::cast<llvm::CmpInst>(user).getPredicate(), first, operands[1]);
   case Ir::Select:
-    return dag_.select(first, operands[1], operands[2]);
+    return choose(user, first, operands[1], operands[2]);
   case Ir::FRem:
     return libraryCall(type.bits() == 32 ? "fmodf" : "fmod", operands, type);
   case Ir::FNeg:
@@ -156,6 +160,24 @@ Value Builder::lane(const llvm::User& user, unsigned opcode, Type type, Operands
   default: // The casts between integers and pointers.
     return dag_.resize(first, type, opcode == Ir::SExt);
   }
+}
+
+/// A choice by two comparisons is made in two steps, so that neither needs a register.
+Value Builder::choose(const llvm::User& select, Value condition, Value ifTrue, Value ifFalse) {
+  const bool isJunction = condition.is(Op::And) || condition.is(Op::Or);
+  if (!isJunction || ifTrue.bits() == 1 || registersFor(ifTrue.type()) > 1 ||
+      !select.getOperand(0)->hasOneUse() ||
+      !std::ranges::all_of(condition->operands(), isComparison))
+    return dag_.select(condition, ifTrue, ifFalse);
+  // Equalities can share one test of the flags.
+  const Relation chained = condition.is(Op::And) ? Relation::Eq : Relation::Ne;
+  if (std::ranges::all_of(condition->operands(), [&](Value side) {
+        return side.is(Op::Compare) && side->relation() == chained;
+      }))
+    return dag_.select(condition, ifTrue, ifFalse);
+  const Value bySecond = dag_.select(condition[1], ifTrue, ifFalse);
+  return condition.is(Op::And) ? dag_.select(condition[0], bySecond, ifFalse)
+                               : dag_.select(condition[0], ifTrue, bySecond);
 }
 
 Value Builder::asInteger(Value value) {

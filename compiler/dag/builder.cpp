@@ -70,6 +70,9 @@ Builder::Builder(const llvm::Module& module, const Target& target, ModuleWriter&
 void Builder::run(const llvm::Function& function, const PreparedFunction& prepared,
                   PassRunner& passes) {
   function_ = &function;
+  stackGuard_ = prepared.stackGuard;
+  const llvm::StringRef framePointer = function.getFnAttribute("frame-pointer").getValueAsString();
+  code_.frame.addressTaken = !framePointer.empty() && framePointer != "none";
   bindings_.clear();
   blocks_.clear();
   phiOperands_.clear();

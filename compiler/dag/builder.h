@@ -82,6 +82,7 @@ private:
   // build_operation.cpp: what instructions and constant expressions have in common.
   Scalars operation(const llvm::User& user, unsigned opcode);
   Value lane(const llvm::User& user, unsigned opcode, Type type, Operands operands);
+  Value choose(const llvm::User& select, Value condition, Value ifTrue, Value ifFalse);
   Scalars bitcast(const llvm::User& user);
   Scalars elementAddresses(const llvm::User& user);
   Scalars vectorOperation(const llvm::User& user, unsigned opcode);
@@ -92,13 +93,20 @@ private:
   Scalars unpack(Value bits, const Leaves& leaves);
 
   // build_memory.cpp
+  struct Piece {
+    std::uint64_t offset;
+    Access access;
+  };
+  using Pieces = llvm::SmallVector<Piece, 16>;
   Scalars load(llvm::Type* type, Value address, std::uint64_t alignment, bool isVolatile);
   void store(llvm::Type* type, const Scalars& parts, Value address, std::uint64_t alignment,
              bool isVolatile);
   Value allocate(const llvm::AllocaInst& alloca);
-  bool copyInline(Value to, Value from, std::uint64_t bytes, std::uint64_t alignment,
-                  bool mayOverlap);
-  bool fillInline(Value to, Value byte, std::uint64_t bytes, std::uint64_t alignment);
+  /// The accesses that cover a block of memory; nothing if they would be more than `most`.
+  std::optional<Pieces> blockPieces(std::uint64_t bytes, std::uint64_t alignment,
+                                    std::size_t most) const;
+  void copyInline(Value to, Value from, const Pieces& pieces);
+  void fillInline(Value to, Value byte, const Pieces& pieces);
   void copyMemory(Value to, Value from, std::uint64_t bytes, std::uint64_t alignment);
   void memoryIntrinsic(const llvm::CallBase& call);
   Value offsetBy(Value address, std::uint64_t bytes) {
@@ -140,15 +148,21 @@ private:
   Scalars intrinsic(const llvm::CallInst& call);
   Scalars inlineAssembly(const llvm::CallInst& call);
 
-  // build_arithmetic_intrinsic.cpp. Those that give a Value give none for an intrinsic they do not
-  // know.
+  // build_arithmetic_intrinsic.cpp and build_float_intrinsic.cpp. Those that take an intrinsic
+  // give no Value for one that they do not know.
   Scalars laneWise(const llvm::CallInst& call);
   Value integerIntrinsic(unsigned intrinsic, Type type, Operands operands);
-  Value floatIntrinsic(unsigned intrinsic, Type type, Operands operands);
   Value reduce(unsigned intrinsic, llvm::ArrayRef<Scalars> inputs);
   std::pair<Value, Value> withOverflow(Op op, bool isSigned, Value a, Value b);
+  Value asClamp(const llvm::CallInst& call);
   Value saturate(Op op, bool isSigned, Value a, Value b);
   Value funnelShift(bool left, Value high, Value low, Value amount);
+  Value saturatingShift(bool isSigned, Value value, Value amount);
+  Value floatIntrinsic(unsigned intrinsic, Type type, Operands operands, bool mayBeNan = true);
+  Value floatExtreme(bool isMinimum, Value a, Value b);
+  Value saturatingConversion(bool isSigned, Type type, Value value);
+  Value floatConstant(Type type, double value);
+  std::pair<Value, Value> fractionAndExponent(Value value);
   Value classTest(Value value, unsigned classes);
 
   const llvm::DataLayout& layout_;
@@ -164,6 +178,7 @@ private:
   Selector selector_;
 
   const llvm::Function* function_ = nullptr;
+  const llvm::AllocaInst* stackGuard_ = nullptr;
   const llvm::BasicBlock* source_ = nullptr;
   Block* block_ = nullptr;
   bool makesTailCalls_ = false;

@@ -5,10 +5,6 @@
 namespace nj::dag {
 namespace {
 
-bool isInversion(Value value) {
-  return value.is(Op::Xor) && value[1].isAllOnes();
-}
-
 Value withConstant(Dag& dag, Op op, Value value, std::uint64_t constant) {
   const KnownBits known = value.known();
   const std::uint64_t all = lowBits(value.bits());
@@ -125,7 +121,7 @@ Value combineLogic(Dag& dag, Op op, Value left, Value right) {
     return withConstant(dag, op, left, right.constant());
   if (left == right)
     return op == Op::Xor ? dag.constant(left.type(), 0) : left;
-  if (isInversion(left) && isInversion(right)) {
+  if (left.isInversion() && right.isInversion()) {
     if (op == Op::Xor)
       return dag.binary(Op::Xor, left[0], right[0]);
     return dag.invert(dag.binary(op == Op::And ? Op::Or : Op::And, left[0], right[0]));

@@ -7,6 +7,11 @@ namespace {
 
 using Result = std::optional<std::uint64_t>;
 
+std::int64_t clamped(std::int64_t value, unsigned bits, bool isSigned) {
+  const auto most = static_cast<std::int64_t>(lowBits(isSigned ? bits - 1 : bits));
+  return std::clamp<std::int64_t>(value, isSigned ? ~most : 0, most);
+}
+
 Result evaluateUnary(Op op, std::uint64_t a, unsigned bits, std::uint64_t payload) {
   switch (op) {
   case Op::ZeroExtend:
@@ -17,6 +22,9 @@ Result evaluateUnary(Op op, std::uint64_t a, unsigned bits, std::uint64_t payloa
     return signExtend(a, bits);
   case Op::SignExtendLow:
     return signExtend(a, payload);
+  case Op::ClampSigned:
+  case Op::ClampUnsigned:
+    return clamped(signExtend(a, bits), payload, op == Op::ClampSigned);
   case Op::ByteSwap:
     return __builtin_bswap64(a) >> (64 - bits);
   case Op::BitReverse: {

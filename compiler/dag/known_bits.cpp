@@ -100,6 +100,9 @@ KnownBits unmasked(Op op, unsigned bits, std::span<const Value> operands, std::u
   case Op::AssumeSigned:
   case Op::AssumeUnsigned:
     return knownExtension(payload, bits, op == Op::AssumeSigned);
+  case Op::ClampSigned:
+  case Op::ClampUnsigned:
+    return knownExtension(payload, bits, op == Op::ClampSigned);
   case Op::Truncate:
     return withSignBits(a, a.signBits + growth);
   case Op::PopCount:

@@ -3,6 +3,8 @@
 #include "compiler/dag/known_bits.h"
 #include "compiler/support/error.h"
 
+#include <tuple>
+
 namespace nj::dag {
 
 Legalizer::Legalizer(const Lowering& lowering, unsigned wordBits, Dag& output,
@@ -115,12 +117,16 @@ Words Legalizer::legalize(const Node& node) {
   case Op::FSub:
   case Op::FMul:
   case Op::FDiv:
+  case Op::AddSaturated:
+  case Op::SubSaturated:
     return {dag_.binary(node.op, single(node.operand(0)), single(node.operand(1)))};
   case Op::FNeg:
   case Op::FAbs:
   case Op::FSqrt:
   case Op::FloatResize:
-    return {dag_.unary(node.op, type, single(node.operand(0)))};
+  case Op::ClampSigned:
+  case Op::ClampUnsigned:
+    return {dag_.unary(node.op, type, single(node.operand(0)), node.payload)};
   case Op::SignedToFloat:
   case Op::UnsignedToFloat:
   case Op::FloatToSigned:
@@ -199,20 +205,11 @@ Words Legalizer::sum(const Node& node) {
     return {dag_.binary(node.op, a[0], b[0])};
   if (node.op == Op::Sub)
     return math_.subtract(a, b);
-  for (const bool swapped : {false, true}) {
-    const Words& product = swapped ? b : a;
-    const Words& addend = swapped ? a : b;
-    const bool isSigned = product[0].is(Op::MulWideSigned);
-    const Value source = swapped ? right : left;
-    if (a.size() == 2 && source.is(Op::Mul) && source->uses == 1 &&
-        (isSigned || product[0].is(Op::MulWideUnsigned)) && product[0].result() == 0 &&
-        product[1] == product[0].withResult(1)) {
-      const Value both = dag_.pure(isSigned ? Op::MulAddWideSigned : Op::MulAddWideUnsigned,
-                                   std::array{math_.word(), math_.word()},
-                                   std::array{product[0][0], product[0][1], addend[0], addend[1]});
-      return {both, both.withResult(1)};
-    }
-  }
+  if (a.size() == 2)
+    for (const auto& [source, product, addend] : {std::tie(left, a, b), std::tie(right, b, a)})
+      if (source->uses == 1 && (source.is(Op::Mul) || source.is(Op::Add)))
+        if (const std::optional<Words> both = math_.addToProduct(product, addend))
+          return *both;
   return math_.add(a, b);
 }
 

@@ -22,7 +22,7 @@ public:
     const CallingConvention& standard;
     /// The IR's number for it, besides that of the C convention.
     unsigned standardId;
-    /// For functions whose every caller we compile.
+    /// For fastcc, which the optimiser gives to functions whose every caller it sees.
     const CallingConvention& internal;
     ClassId wordClass;
     ClassId singleClass;

@@ -126,6 +126,8 @@ public:
   bool isAllOnes() const { return bits() <= 64 && isConstant(lowBits(bits())); }
   /// Whether it is `op` with a constant as its second operand.
   bool isWithConstant(Op op) const;
+  /// Whether it is its first operand with every bit flipped.
+  bool isInversion() const;
   std::uint64_t constant() const;
   /// An operand of its node.
   Value operator[](unsigned index) const;
@@ -180,6 +182,9 @@ inline bool Value::isConstant(std::uint64_t value) const {
 }
 inline bool Value::isWithConstant(Op op) const {
   return is(op) && (*this)[1].isConstant();
+}
+inline bool Value::isInversion() const {
+  return is(Op::Xor) && (*this)[1].isAllOnes();
 }
 inline std::uint64_t Value::constant() const {
   return node()->payload;

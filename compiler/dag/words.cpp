@@ -64,6 +64,20 @@ Words WordMath::wideProduct(Op op, Value a, Value b) {
   return {product, product.withResult(1)};
 }
 
+std::optional<Words> WordMath::addToProduct(const Words& product, Words addend) {
+  const Value low = product[0];
+  if (low.result() != 0 || product[1] != low.withResult(1))
+    return std::nullopt;
+  if (low.is(Op::MulAddWideUnsigned) && isZero(low[3]) && isZero(addend[1]))
+    addend = add({low[2], low[3]}, addend);
+  else if (!low.is(Op::MulWideUnsigned) && !low.is(Op::MulWideSigned))
+    return std::nullopt;
+  const Value both =
+      dag_.pure(low.is(Op::MulWideSigned) ? Op::MulAddWideSigned : Op::MulAddWideUnsigned,
+                std::array{word_, word_}, std::array{low[0], low[1], addend[0], addend[1]});
+  return Words{both, both.withResult(1)};
+}
+
 Words WordMath::multiply(const Words& a, const Words& b) {
   const std::size_t count = a.size();
   if (count == 1)
@@ -83,8 +97,11 @@ Words WordMath::multiply(const Words& a, const Words& b) {
   for (std::size_t i = 0; i < count; ++i) {
     Value carry = zero;
     for (std::size_t j = 0; i + j < count && !isZero(a[i]); ++j) {
-      const Words part =
-          add(add(wideProduct(Op::MulWideUnsigned, a[i], b[j]), {sum[i + j], zero}), {carry, zero});
+      Words part = wideProduct(Op::MulWideUnsigned, a[i], b[j]);
+      if (const Words addend = add({sum[i + j], zero}, {carry, zero}); !isZero(addend[0])) {
+        const std::optional<Words> both = addToProduct(part, addend);
+        part = both ? *both : add(part, addend);
+      }
       sum[i + j] = part[0];
       carry = part[1];
     }

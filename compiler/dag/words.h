@@ -9,6 +9,8 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <optional>
+
 namespace nj::dag {
 
 using Words = llvm::SmallVector<Value, 4>;
@@ -28,6 +30,8 @@ public:
   // These treat all bits of all words as the number.
   Words add(const Words& a, const Words& b);
   Words subtract(const Words& a, const Words& b);
+  /// Two words each, as one operation; nothing if `product` is not that of two words.
+  std::optional<Words> addToProduct(const Words& product, Words addend);
   Words multiply(const Words& a, const Words& b);
   /// Shl, LShr or AShr.
   Words shift(Op op, const Words& number, unsigned amount);

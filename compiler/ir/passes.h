@@ -12,6 +12,9 @@ namespace nj {
 void expandAtomic(llvm::Instruction& instruction, const IrTraits& traits);
 void expandWideArithmetic(llvm::Instruction& instruction);
 
+/// Returns the guard's variable, or null if the function needs none.
+const llvm::AllocaInst* protectStack(llvm::Function& function);
+
 struct SwitchOptions {
   bool jumpTables;
   bool bitTests;
@@ -22,6 +25,8 @@ void lowerSwitches(llvm::ArrayRef<llvm::SwitchInst*> switches, const IrTraits& t
 void inlineRoots(llvm::Function& function);
 void splitBranches(llvm::Function& function);
 void duplicateReturns(llvm::Function& function);
+
+void shareLocals(const ControlFlow& flow, bool keepBuffersApart);
 
 /// Returns whether it added blocks.
 bool reduceLoopStrength(const ControlFlow& flow, const IrTraits& traits);

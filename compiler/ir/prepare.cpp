@@ -64,6 +64,8 @@ PreparedFunction withEvenProbabilities(const ControlFlow& flow) {
 
 PreparedFunction prepareFunction(Function& function, const IrTraits& traits, PassRunner& passes) {
   passes.required("expand", [&] { expand(function, traits); });
+  const AllocaInst* guard = nullptr;
+  passes.required("stack-protector", [&] { guard = protectStack(function); });
 
   SmallVector<SwitchInst*> switches;
   for (BasicBlock& block : function)
@@ -78,6 +80,7 @@ PreparedFunction prepareFunction(Function& function, const IrTraits& traits, Pas
 
   std::optional<ControlFlow> flow;
   passes.timed("control-flow", [&] { flow.emplace(function); });
+  passes.optional("share-locals", [&] { shareLocals(*flow, guard != nullptr); });
   passes.optional("lsr", [&] {
     if (reduceLoopStrength(*flow, traits))
       flow.emplace(function);
@@ -86,6 +89,7 @@ PreparedFunction prepareFunction(Function& function, const IrTraits& traits, Pas
   passes.optional("sink-operands", [&] { sinkOperands(*flow, traits); });
 
   PreparedFunction prepared = withEvenProbabilities(*flow);
+  prepared.stackGuard = guard;
   passes.optional("probabilities", [&] { estimateProbabilities(*flow, prepared); });
   return prepared;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 namespace llvm {
+class AllocaInst;
 class BasicBlock;
 class Function;
 } // namespace llvm
@@ -25,7 +26,12 @@ struct PreparedFunction {
   /// The reachable blocks in reverse postorder. Phis may still name unreachable ones.
   std::vector<PreparedBlock> blocks;
   std::vector<float> probabilities;
+  /// The stack protector's variable, or null.
+  const llvm::AllocaInst* stackGuard = nullptr;
 };
+
+/// Whether a variable is or holds an array, which could overflow.
+bool isBuffer(const llvm::AllocaInst& local);
 
 /// Afterwards:
 /// - every `switch` is a jump table: its condition is word-sized, its cases lie densely from 0 up,

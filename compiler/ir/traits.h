@@ -1,8 +1,10 @@
 // What the passes on LLVM IR need to know of a target: which addresses and constants cost nothing.
-// A wrong answer here makes code slower, never wrong.
+// A wrong answer about those makes code slower, never wrong.
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 namespace nj {
 
@@ -44,6 +46,8 @@ struct IrTraits {
   AddressModes (*addressModes)(AccessKind kind);
   /// Whether an addition, a comparison or a bit test can hold the constant.
   bool (*isImmediate)(std::int64_t value);
+  /// The beginnings of the target features that we do not implement.
+  std::span<const std::string_view> refusedFeatures;
 };
 
 } // namespace nj

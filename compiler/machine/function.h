@@ -159,11 +159,16 @@ struct Slot {
     /// Lies at `offset` from the stack pointer as it was on entry.
     Argument,
   };
+  /// With a stack protector, addresses rise in this order, so an overflow meets the guard and no
+  /// plain slot.
+  enum class Layer : std::uint8_t { Plain, Buffer, Guard };
+
   Kind kind;
   std::uint32_t bytes;
   std::uint32_t alignment;
   /// For the other kinds, frame lowering's to choose.
   std::int64_t offset = 0;
+  Layer layer = Layer::Plain;
 };
 
 struct Frame {
@@ -175,7 +180,7 @@ struct Frame {
   std::uint32_t savedArgumentBytes = 0;
   /// The stack pointer moves in the body.
   bool hasDynamicAlloca = false;
-  /// The program asks for the frame's address.
+  /// The program asks for the frame's address, or for a frame pointer.
   bool addressTaken = false;
   /// It calls setjmp or its like, so no two values may share a spill slot.
   bool callsReturnsTwice = false;

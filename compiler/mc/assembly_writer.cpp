@@ -115,8 +115,7 @@ private:
 
   void printFixup(const Fixup& fixup) {
     std::string text = name(fixup.symbol);
-    if (fixup.kind == Fixup::ThreadOffset)
-      text += format_.threadOffsetSuffix;
+    text += format_.fixupSuffixes.at(fixup.kind);
     if (fixup.minus != noSymbol)
       text += "-" + name(fixup.minus);
     if (fixup.addend != 0)

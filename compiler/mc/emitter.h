@@ -11,8 +11,8 @@ struct ObjectFormat {
   std::uint32_t functionAlignment;
   /// LLVM's data layout string, for a module that has none.
   std::string_view dataLayout;
-  /// What follows a symbol in assembly to make it a Fixup::ThreadOffset.
-  std::string_view threadOffsetSuffix;
+  /// By Fixup::Kind: what follows the symbol in assembly.
+  std::array<std::string_view, Fixup::FirstOfTarget> fixupSuffixes;
 };
 
 class Emitter {

@@ -61,7 +61,8 @@ struct ModuleWriter::State {
     Symbol& symbol = object.symbols[id];
     const bool isRetained = retained.contains(&global);
     alone = alone || isRetained || global.hasComdat();
-    SectionHeader header = sectionFor(global, alignment, alone ? symbol.name : std::string_view());
+    SectionHeader header = sectionFor(global, alignment, alone ? symbol.name : std::string_view(),
+                                      options.positionIndependent);
     header.group = groupOf(global.getComdat());
     if (isRetained)
       header.flags |= SHF_GNU_RETAIN;
@@ -141,6 +142,7 @@ ModuleWriter::ModuleWriter(const llvm::Module& module, const Target& target, Out
     throw Unsupported("cannot compile module-level assembly");
   if (!module.ifunc_empty())
     throw Unsupported("cannot compile the ifunc " + module.ifunc_begin()->getName().str());
+  state_->object.isPositionIndependent = options.positionIndependent;
   const std::string& source = module.getSourceFileName();
   state_->object.sourceName = source.substr(source.rfind('/') + 1);
   for (const llvm::Constant* used : elementsOf(module, "llvm.used"))

@@ -19,6 +19,7 @@ struct OutputOptions {
   FileType fileType = FileType::Object;
   bool functionSections = false;
   bool dataSections = false;
+  bool positionIndependent = false;
 };
 
 class ModuleWriter {

@@ -31,6 +31,8 @@ struct Symbol {
   bool isCommon = false;
   /// A label that is left out of the file unless a relocation cannot do without it.
   bool isTemporary = false;
+  /// Code finds its address, or its distance from the thread pointer, in the global offset table.
+  bool isIndirect = false;
 
   bool isDefined() const { return section != noSection || isCommon; }
 };
@@ -43,6 +45,10 @@ struct Fixup {
     Relative,
     /// The distance of a thread-local variable from the thread pointer.
     ThreadOffset,
+    /// The symbol's entry in the global offset table, less the address of the place. The first
+    /// holds an address, and the second a distance from the thread pointer.
+    AddressEntry,
+    ThreadOffsetEntry,
     /// Targets number the fields of their instructions from here.
     FirstOfTarget,
   };
@@ -111,6 +117,8 @@ public:
   void mark(SectionId section, std::string_view name);
 
   const bool keepsListing;
+  /// Its code and read-only data may hold no absolute address.
+  bool isPositionIndependent = false;
   std::deque<Section> sections;
   std::deque<Symbol> symbols;
   std::vector<Alias> aliases;

@@ -58,6 +58,16 @@ unsigned mergeableCharacterBytes(const llvm::GlobalVariable& variable) {
   return text->getElementByteSize();
 }
 
+/// What `#pragma clang section` asks for variables of this kind, or nothing.
+llvm::StringRef sectionByPragma(const llvm::GlobalVariable& variable) {
+  if (!variable.hasImplicitSection() || variable.isThreadLocal())
+    return {};
+  const char* kind = variable.isConstant()                   ? "rodata-section"
+                     : isAllZero(*variable.getInitializer()) ? "bss-section"
+                                                             : "data-section";
+  return variable.getAttribute(kind).getValueAsString();
+}
+
 std::string defaultName(const llvm::GlobalVariable& variable) {
   if (variable.isThreadLocal())
     return isAllZero(*variable.getInitializer()) ? ".tbss" : ".tdata";
@@ -69,19 +79,32 @@ std::string defaultName(const llvm::GlobalVariable& variable) {
 } // namespace
 
 SectionHeader sectionFor(const llvm::GlobalObject& global, std::uint64_t alignment,
-                         std::string_view suffix) {
+                         std::string_view suffix, bool positionIndependent) {
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
-  const std::uint64_t flags = variable == nullptr         ? SHF_ALLOC | SHF_EXECINSTR
-                              : variable->isThreadLocal() ? writable | SHF_TLS
-                              : variable->isConstant()    ? SHF_ALLOC
-                                                          : writable;
+  // The loader writes the addresses into it, and only then protects it.
+  const bool relocated = positionIndependent && variable != nullptr && variable->isConstant() &&
+                         !variable->isThreadLocal() &&
+                         variable->getInitializer()->needsDynamicRelocation();
+  const std::uint64_t flags = variable == nullptr                    ? SHF_ALLOC | SHF_EXECINSTR
+                              : variable->isThreadLocal()            ? writable | SHF_TLS
+                              : variable->isConstant() && !relocated ? SHF_ALLOC
+                                                                     : writable;
   if (global.hasSection())
     return withKindOfName(global.getSection().str(), flags);
+  if (const llvm::StringRef name = variable != nullptr ? sectionByPragma(*variable) : "";
+      !name.empty()) {
+    SectionHeader header = withKindOfName(name.str(), flags);
+    if (defaultName(*variable) == ".bss")
+      header.type = SHT_NOBITS;
+    return header;
+  }
   const unsigned character = variable != nullptr ? mergeableCharacterBytes(*variable) : 0;
   if (character != 0 && alignment >= character)
     return {".rodata.str" + std::to_string(character) + "." + std::to_string(alignment),
             SHT_PROGBITS, SHF_ALLOC | SHF_MERGE | SHF_STRINGS, character};
-  std::string name = variable != nullptr ? defaultName(*variable) : ".text";
+  std::string name = variable == nullptr ? ".text"
+                     : relocated         ? ".data.rel.ro"
+                                         : defaultName(*variable);
   if (!suffix.empty())
     name.append(".").append(suffix);
   return withKindOfName(std::move(name), flags);

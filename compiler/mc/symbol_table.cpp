@@ -5,12 +5,21 @@
 namespace nj {
 namespace {
 
-void describe(Symbol& symbol, const llvm::GlobalValue& value) {
+bool isIndirect(const llvm::GlobalValue& value, bool positionIndependent) {
+  // A library's thread-local variables are placed only when it is loaded.
+  if (value.isThreadLocal())
+    return positionIndependent || (value.isDeclarationForLinker() && !value.isDSOLocal());
+  // No distance from the code leads to a null address.
+  return positionIndependent && (!value.isDSOLocal() || value.hasExternalWeakLinkage());
+}
+
+void describe(Symbol& symbol, const llvm::GlobalValue& value, bool positionIndependent) {
   const bool isDefinition = !value.isDeclarationForLinker();
   const bool isWeak = isDefinition ? value.isWeakForLinker() && !value.hasCommonLinkage()
                                    : value.hasExternalWeakLinkage();
   symbol.binding = value.hasLocalLinkage() ? STB_LOCAL : isWeak ? STB_WEAK : STB_GLOBAL;
   symbol.isTemporary = value.hasPrivateLinkage();
+  symbol.isIndirect = isIndirect(value, positionIndependent);
   symbol.visibility = value.hasHiddenVisibility()      ? STV_HIDDEN
                       : value.hasProtectedVisibility() ? STV_PROTECTED
                                                        : STV_DEFAULT;
@@ -42,7 +51,7 @@ SymbolId SymbolTable::global(const llvm::GlobalValue& value) {
   const std::size_t countBefore = object_.symbols.size();
   const SymbolId id = named(name);
   if (id >= countBefore || !value.isDeclarationForLinker())
-    describe(object_.symbols[id], value);
+    describe(object_.symbols[id], value, object_.isPositionIndependent);
   return byValue_[&value] = id;
 }
 

@@ -56,6 +56,10 @@ protected:
       return between(0, 3);
     case Rotation:
       return between(0, 3) << 3;
+    case SignedWidth:
+      return between(1, 32);
+    case UnsignedWidth:
+      return between(0, 31);
     case Offset12:
       return between(-4095, 4095);
     case Offset8:

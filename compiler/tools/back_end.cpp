@@ -93,6 +93,8 @@ bool parseBackEndOption(std::string_view argument, BackEndOptions& options) {
     options.output.functionSections = true;
   } else if (text == "data-sections") {
     options.output.dataSections = true;
+  } else if (text == "relocation-model=pic" || text == "relocation-model=static") {
+    options.output.positionIndependent = text.ends_with("pic");
   } else if (text.consume_front("print-after=")) {
     addPasses(text, false, options.passes.printAfter);
   } else if (text.consume_front("disable=")) {
@@ -116,6 +118,7 @@ std::string backEndHelp() {
   -time-passes           report where the time went
   -function-sections     give each function its own section
   -data-sections         give each variable its own section
+  -relocation-model=M    static (the default), or pic for position-independent code
   -mtriple=TRIPLE        override the module's target
 
 passes (* optional):

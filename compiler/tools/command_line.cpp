@@ -89,6 +89,11 @@ std::string_view CommandLine::last(std::initializer_list<std::string_view> names
   return found;
 }
 
+bool isPositionIndependentLink(const CommandLine& line) {
+  return line.has({"-shared", "--shared", "-static-pie"}) ||
+         line.last({"-pie", "-no-pie", "-nopie"}) == "-pie";
+}
+
 CommandLine parseCommandLine(std::span<char*> rawWords) {
   const std::vector<std::string> words = expandResponseFiles(rawWords);
   CommandLine line;
@@ -124,6 +129,12 @@ CommandLine parseCommandLine(std::span<char*> rawWords) {
     line.backEnd.output.functionSections = true;
   if (line.last({"-fdata-sections", "-fno-data-sections"}) == "-fdata-sections")
     line.backEnd.output.dataSections = true;
+  if (const std::string_view model = line.last(
+          {"-fpic", "-fPIC", "-fpie", "-fPIE", "-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE"});
+      !model.empty())
+    line.backEnd.output.positionIndependent = !model.starts_with("-fno-");
+  else if (isPositionIndependentLink(line))
+    line.backEnd.output.positionIndependent = true;
   return line;
 }
 

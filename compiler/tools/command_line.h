@@ -43,6 +43,9 @@ struct CommandLine {
   bool has(std::initializer_list<std::string_view> names) const { return !last(names).empty(); }
 };
 
+/// Whether it asks for a shared library or a position-independent executable.
+bool isPositionIndependentLink(const CommandLine& line);
+
 CommandLine parseCommandLine(std::span<char*> words);
 
 } // namespace nj

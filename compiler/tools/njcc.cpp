@@ -6,7 +6,7 @@
 #include "compiler/tools/system.h"
 
 #include <algorithm>
-#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 
 namespace nj {
@@ -20,6 +20,7 @@ constexpr std::string_view usage = R"(usage: njcc [Clang's options] FILE...
 
 Compiles C with Clang's front end and Nightjar's code generator, and links with ld.lld.
 Without --target it builds static executables for the ARM1176 (armv6-linux-gnueabi, softfp).
+-shared, -pie or a shared library among the files makes the link dynamic.
 .ll and .bc files go straight to the code generator. -g is accepted and has no effect.
 NJCC_CLANG names the Clang to use; it must be version 19.
 
@@ -37,7 +38,8 @@ bool namesTarget(const CommandLine& line) {
 /// Clang with our defaults, which the user's options follow and so override.
 Words clang(const CommandLine& line) {
   const char* chosen = std::getenv("NJCC_CLANG");
-  Words command = {chosen != nullptr ? chosen : "clang-19", "-Qunused-arguments", "-fno-pic"};
+  Words command = {chosen != nullptr ? chosen : "clang-19", "-Qunused-arguments"};
+  command.emplace_back(line.backEnd.output.positionIndependent ? "-fPIC" : "-fno-pic");
   if (!namesTarget(line)) {
     add(command, {"--target=armv6-linux-gnueabi", "-mfloat-abi=softfp"});
     if (!line.has({"-march=*"}))
@@ -46,30 +48,34 @@ Words clang(const CommandLine& line) {
   return command;
 }
 
+bool isSharedLibrary(const Argument& argument) {
+  const std::string name = std::filesystem::path(argument.words[0]).filename();
+  return argument.kind == Kind::LinkerInput &&
+         (name.ends_with(".so") || name.find(".so.") != std::string::npos);
+}
+
+/// Executables are static unless the command shows that they cannot be.
+Words linkOptions(const CommandLine& line) {
+  if (isPositionIndependentLink(line))
+    return {"-fuse-ld=lld"};
+  if (namesTarget(line) || line.has({"-r"}) || std::ranges::any_of(line.arguments, isSharedLibrary))
+    return {"-fuse-ld=lld", "-no-pie"};
+  return {"-fuse-ld=lld", "-no-pie", "-static"};
+}
+
 void checkSupport(const CommandLine& line) {
   const auto refuse = [](std::string_view option, std::string_view reason) {
     if (!option.empty() && !option.starts_with("-fno-") && !option.starts_with("-no"))
       throw std::runtime_error(std::string(option) + " is not supported: " + std::string(reason));
   };
-  constexpr std::string_view fixed = "njcc makes only code for fixed addresses";
   refuse(line.last({"-flto", "-flto=*", "-fno-lto", "-emit-llvm"}),
          "the linker would use LLVM's code generator");
-  refuse(line.last({"-shared", "--shared", "-static-pie"}), fixed);
-  refuse(line.last({"-pie", "-no-pie", "-nopie"}), fixed);
-  refuse(line.last(
-             {"-fpic", "-fPIC", "-fpie", "-fPIE", "-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE"}),
-         fixed);
-  refuse(line.last({"-fropi", "-frwpi"}), fixed);
   refuse(line.last({"-pg", "-fsplit-stack", "-fpatchable-function-entry=*", "-fxray-instrument",
-                    "-ffixed-r*", "-mexecute-only"}),
+                    "-ffixed-r*", "-mexecute-only", "-fropi", "-frwpi"}),
          "the code generator does not implement it");
   if (const auto abi = line.last({"-mfloat-abi=*", "-msoft-float", "-mhard-float"});
       abi != "-mfloat-abi=softfp")
     refuse(abi, "njcc computes with VFP and passes floats in core registers (-mfloat-abi=softfp)");
-  // Distributions pass it to every build, so refusing it would make njcc no drop-in.
-  if (const auto guard = line.last({"-fstack-protector*", "-fno-stack-protector"});
-      guard.starts_with("-fstack") && !line.has({"-w"}))
-    std::fprintf(stderr, "njcc: warning: %s has no effect\n", std::string(guard).c_str());
   for (const Argument& argument : line.arguments)
     if (argument.kind == Kind::Assembly)
       throw std::runtime_error(argument.words[0] + ": njcc has no assembler; assemble the file " +
@@ -144,9 +150,7 @@ int compileEach(const CommandLine& line) {
 int compileAndLink(const CommandLine& line) {
   const TemporaryFolder folder;
   Words command = clang(line);
-  add(command, {"-fuse-ld=lld", "-no-pie"});
-  if (!namesTarget(line) && !line.has({"-r"}))
-    command.emplace_back("-static");
+  add(command, linkOptions(line));
   bool succeeded = true;
   for (const Argument& argument : line.arguments) {
     if (!isCompiled(argument)) {
@@ -177,7 +181,7 @@ int run(std::span<char*> words) {
     Words command = clang(line);
     add(command, line.forClang);
     // With libraries alone Clang links, so it needs our linker here too.
-    add(command, {"-fuse-ld=lld", "-no-pie"});
+    add(command, linkOptions(line));
     return runCommand(command);
   }
   checkSupport(line);

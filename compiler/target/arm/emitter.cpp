@@ -14,7 +14,7 @@ constexpr ObjectFormat elfFormat = {
     .flags = EF_ARM_EABI_VER5,
     .functionAlignment = 4,
     .dataLayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
-    .threadOffsetSuffix = "(TPOFF)",
+    .fixupSuffixes = {"", "-.", "(TPOFF)", "(GOT_PREL)", "(GOTTPOFF)"},
 };
 
 constexpr std::string_view processor = "arm1176jzf-s";
@@ -55,6 +55,10 @@ public:
       break;
     case Fixup::ThreadOffset: // S + A - tp
       return R_ARM_TLS_LE32;
+    case Fixup::AddressEntry: // GOT(S) + A - P
+      return R_ARM_GOT_PREL;
+    case Fixup::ThreadOffsetEntry: // GOT(S) + A - P
+      return R_ARM_TLS_IE32;
     case CallFixup: // S + A - P
       return R_ARM_CALL;
     case JumpFixup: // S + A - P

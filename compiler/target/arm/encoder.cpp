@@ -50,6 +50,11 @@ std::uint32_t immediateBits(Field field, std::int64_t value) {
   case Rotation:
     require((value & ~24) == 0, "a rotation is not by whole bytes");
     return static_cast<std::uint32_t>(value << 7);
+  case SignedWidth:
+  case UnsignedWidth:
+    value -= field == SignedWidth ? 1 : 0;
+    require((value & ~31) == 0, "a saturation is wider than a word");
+    return static_cast<std::uint32_t>(value << 16);
   case ScaledIndex:
   case PlainIndex: {
     const std::int64_t shift = value & ~subtractIndex;

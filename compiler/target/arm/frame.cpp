@@ -3,6 +3,7 @@
 #include "compiler/machine/unit_liveness.h"
 #include "compiler/support/error.h"
 
+#include <tuple>
 #include <utility>
 
 namespace nj::arm {
@@ -20,11 +21,6 @@ constexpr std::int64_t roundUp(std::int64_t value, std::int64_t alignment) {
 
 Register lowestCore(UnitMask units) {
   return R0 + std::countr_zero(units);
-}
-
-/// The lowest set bits of `value` that one Modified field can hold.
-std::uint32_t lowestChunk(std::uint32_t value) {
-  return value & (0xFFU << (std::countr_zero(value) & 30));
 }
 
 bool isOverAligned(const Slot& slot) {
@@ -161,11 +157,14 @@ private:
         alignment_ = std::max<std::int64_t>(alignment_, slot.alignment);
       }
     }
-    std::ranges::sort(order, {}, [&](std::uint32_t id) { return std::pair(-heat_[id], id); });
+    const bool downwards = localBase() == framePointer;
+    std::ranges::sort(order, {}, [&](std::uint32_t id) {
+      const auto layer = static_cast<int>(frame_.slots[id].layer);
+      return std::tuple(downwards ? -layer : layer, -heat_[id], id);
+    });
     if (calls_ || frame_.hasDynamicAlloca)
       alignment_ = std::max(alignment_, stackAlignment);
 
-    const bool downwards = localBase() == framePointer;
     std::int64_t used = downwards ? savedBytes() : outgoingBytes();
     for (const std::uint32_t id : order) {
       Slot& slot = frame_.slots[id];

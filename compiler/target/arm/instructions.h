@@ -38,6 +38,9 @@ enum Field : std::uint8_t {
   ShiftKind,
   /// 0, 8, 16 or 24.
   Rotation,
+  /// The bits to saturate to: 1 to 32, and 0 to 31.
+  SignedWidth,
+  UnsignedWidth,
   /// Signed byte offsets: up to 4095, up to 255, and multiples of 4 up to 1020.
   Offset12,
   Offset8,
@@ -73,6 +76,11 @@ constexpr std::optional<std::uint32_t> encodeModified(std::uint32_t value) {
 
 constexpr bool isModified(std::uint32_t value) {
   return encodeModified(value).has_value();
+}
+
+/// The lowest set bits of `value` that one Modified field can hold.
+constexpr std::uint32_t lowestChunk(std::uint32_t value) {
+  return value & (0xFFU << (std::countr_zero(value) & 30));
 }
 
 /// Whether a field of the Offset kinds can hold `offset`.

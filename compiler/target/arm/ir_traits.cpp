@@ -1,7 +1,6 @@
 #include "compiler/ir/traits.h"
+#include "compiler/target/arm/instructions.h"
 #include "compiler/target/arm/target.h"
-
-#include <bit>
 
 namespace nj::arm {
 namespace {
@@ -17,16 +16,12 @@ AddressModes addressModes(AccessKind kind) {
   return {.lowestOffset = -4095, .highestOffset = 4032};
 }
 
-bool isRotatedByte(std::uint32_t value) {
-  for (int rotation = 0; rotation < 32; rotation += 2)
-    if (std::rotl(value, rotation) <= 0xff)
-      return true;
-  return false;
+bool isImmediate(std::int64_t value) {
+  return isModified(value) || isModified(-value);
 }
 
-bool isImmediate(std::int64_t value) {
-  return isRotatedByte(value) || isRotatedByte(-value);
-}
+constexpr std::string_view refusedFeatures[] = {"+reserve-r", "+execute-only", "+harden-sls-blr",
+                                                "+harden-sls-retbr"};
 
 } // namespace
 
@@ -36,7 +31,8 @@ const IrTraits& irTraits() {
                                    .preservedRegisters = 8,
                                    .widestAtomicBits = 64,
                                    .addressModes = addressModes,
-                                   .isImmediate = isImmediate};
+                                   .isImmediate = isImmediate,
+                                   .refusedFeatures = refusedFeatures};
   return traits;
 }
 

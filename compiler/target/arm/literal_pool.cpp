@@ -55,8 +55,11 @@ void LiteralPool::placeEntry(unsigned number) {
   entries_[number].offset = static_cast<std::int64_t>(offset);
   if (object_.keepsListing)
     section_.listing.push_back({offset, 0, label(number) + ":"});
-  if (literal.symbol != noSymbol)
-    section_.fixups.push_back({offset, literal.symbol, literal.value, literal.fixupKind});
+  if (literal.symbol != noSymbol) {
+    const std::int64_t distance = literal.origin ? entries_[number].offset - *literal.origin : 0;
+    section_.fixups.push_back(
+        {offset, literal.symbol, literal.value + distance, literal.fixupKind});
+  }
   appendWord(section_, static_cast<std::uint32_t>(literal.value));
   if (literal.bytes == 8)
     appendWord(section_, static_cast<std::uint32_t>(literal.value >> 32));

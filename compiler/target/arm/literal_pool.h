@@ -8,6 +8,8 @@
 
 #include "compiler/mc/object.h"
 
+#include <optional>
+
 namespace nj::arm {
 
 struct Literal {
@@ -17,6 +19,8 @@ struct Literal {
   std::uint8_t fixupKind = Fixup::Absolute;
   std::uint8_t bytes = 4;
   bool isForVfp = false;
+  /// For a kind of fixup that is relative: the offset in the section from which to measure.
+  std::optional<std::int64_t> origin;
 
   bool operator==(const Literal&) const = default;
 };

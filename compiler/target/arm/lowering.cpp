@@ -20,13 +20,14 @@ constexpr CallingConvention standardConvention = {.name = "aapcs",
 /// arm_aapcscc.
 constexpr unsigned aapcsInIr = 67;
 
-/// Floats stay in their registers, and no register is skipped.
+/// fastcc: floats stay in their registers, as in the VFP variant of the AAPCS, which is what LLVM
+/// makes of it too.
 constexpr CallingConvention internalConvention = {.name = "internal",
                                                   .integerArguments = consecutive<R0, 4>,
                                                   .integerResults = consecutive<R0, 4>,
                                                   .singles = consecutive<S0, 16>,
                                                   .doubles = consecutive<D0, 8>,
-                                                  .alignsRegisterPairs = false,
+                                                  .alignsRegisterPairs = true,
                                                   .splitsAggregates = true,
                                                   .mostAlignment = 8};
 
@@ -112,6 +113,15 @@ void Selection::select(const dag::Node& node) {
   case Op::MulAddWideUnsigned:
   case Op::MulAddWideSigned:
     wideMultiply(node);
+    break;
+  case Op::ClampSigned:
+  case Op::ClampUnsigned:
+    emit(node.op == Op::ClampSigned ? SSAT : USAT,
+         {out(node), in(self[0]), immediate(static_cast<std::int64_t>(node.payload))});
+    break;
+  case Op::AddSaturated:
+  case Op::SubSaturated:
+    emit(node.op == Op::AddSaturated ? QADD : QSUB, {out(node), in(self[0]), in(self[1])});
     break;
   case Op::Compare:
   case Op::CompareWords:

@@ -18,6 +18,11 @@ bool subtractsAlike(const Instruction& producer, const Instruction& compare) {
          std::ranges::equal(producer.operands().subspan(1), compare.operands(), &Operand::sameAs);
 }
 
+bool readCrosswise(const Instruction& producer, const Instruction& compare) {
+  return producer.operand(1).sameAs(compare.operand(1)) &&
+         producer.operand(2).sameAs(compare.operand(0));
+}
+
 /// The condition that holds for b and a when `condition` holds for a and b.
 std::optional<Condition> swapped(Condition condition) {
   constexpr std::array<std::pair<Condition, Condition>, 6> pairs = {
@@ -61,6 +66,15 @@ constexpr std::array<IndexedForms, 8> indexedForms = {{
     {STRHi, STRHpre, STRHpost},
 }};
 
+/// A float access can step its base only afterwards, and only by its own size.
+struct FloatForm {
+  Opcode plain;
+  Opcode post;
+  std::int64_t step;
+};
+constexpr std::array<FloatForm, 4> floatForms = {
+    {{VLDRS, VLDRSpost, 4}, {VLDRD, VLDRDpost, 8}, {VSTRS, VSTRSpost, 4}, {VSTRD, VSTRDpost, 8}}};
+
 class Hooks final : public MachineHooks {
 public:
   UnitMask frameRegisters(const Frame& frame) const override { return arm::frameRegisters(frame); }
@@ -75,10 +89,10 @@ public:
       return std::nullopt;
     if (subtractsAlike(producer, compare))
       return condition;
-    if (producer.opcode == SUBrr && compare.opcode == CMPrr &&
-        producer.operand(1).sameAs(compare.operand(1)) &&
-        producer.operand(2).sameAs(compare.operand(0)))
+    if (producer.opcode == SUBrr && compare.opcode == CMPrr && readCrosswise(producer, compare))
       return swapped(condition);
+    if (producer.opcode == ADDrr && compare.opcode == CMNrr && readCrosswise(producer, compare))
+      return condition;
     if (producer.operand(0).id != compare.operand(0).id)
       return std::nullopt;
     if (compare.opcode == CMPri && compare.operand(1).value == 0)
@@ -111,11 +125,19 @@ public:
   Instruction* withWriteBack(Function& function, const Instruction& access, Register base,
                              std::int64_t offset, Register stepped,
                              std::int64_t step) const override {
+    const Register data = access.operand(0).id;
+    if (const auto* form = std::ranges::find(floatForms, access.opcode, &FloatForm::plain);
+        form != floatForms.end()) {
+      if (offset != 0 || step != form->step)
+        return nullptr;
+      if (access.has(property::Loads))
+        return function.make(form->post, {def(data), def(stepped), use(base)});
+      return function.make(form->post, {def(stepped), use(data), use(base)});
+    }
     const auto* forms = std::ranges::find(indexedForms, access.opcode, &IndexedForms::plain);
     if (forms == indexedForms.end() || (offset != 0 && offset != step) || !canReach(access, step))
       return nullptr;
     const Opcode opcode = offset == 0 ? forms->post : forms->pre;
-    const Register data = access.operand(0).id;
     if (access.has(property::Loads))
       return function.make(opcode, {def(data), def(stepped), use(base), immediate(step)});
     return function.make(opcode, {def(stepped), use(data), use(base), immediate(step)});

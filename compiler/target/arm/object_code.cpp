@@ -3,6 +3,9 @@
 // Literals go after the function. If they cannot wait that long they go after the last block that
 // does not fall through, and failing that into an island with a branch round it. A branch that
 // might not reach its block, 32 MB away, loads the program counter from the pool instead.
+//
+// Only here does position-independent code differ: a symbol's literal is a distance to which the
+// next instruction adds the program counter, and a jump table is a row of branches.
 #include "compiler/target/arm/object_code.h"
 
 #include "compiler/mc/assembly_writer.h"
@@ -77,7 +80,15 @@ private:
   std::uint64_t sizeOf(const Instruction& instruction) const {
     if (instruction.opcode == JUMPTABLE)
       return 8 + 4 * function_.jumpTables[instruction.operand(1).id].size();
+    // At most a load, a step from the program counter, and an addend in four pieces.
+    if (loadsDistance(instruction))
+      return 24;
     return hasNoCode(instruction) ? 0 : 4;
+  }
+
+  bool loadsDistance(const Instruction& load) const {
+    return load.opcode == LDRlit && load.operand(1).kind == Operand::Kind::Symbol &&
+           (object_.isPositionIndependent || object_.symbols[load.operand(1).id].isIndirect);
   }
 
   void measure() {
@@ -196,9 +207,41 @@ private:
     writeLoad(load, literal);
   }
 
+  template <std::size_t Count>
+  void writeOwn(Opcode opcode, Condition condition, std::array<Operand, Count> operands) {
+    const Instruction instruction = ownInstruction(opcode, condition, operands);
+    append(instruction);
+    list(instruction);
+  }
+
+  void writeDistanceLoad(const Instruction& load) {
+    const Register reg = load.operand(0).id;
+    const Operand& symbol = load.operand(1);
+    Literal literal{
+        .value = 0, .symbol = symbol.id, .origin = static_cast<std::int64_t>(here()) + 4 + pcAhead};
+    if (!object_.symbols[symbol.id].isIndirect) {
+      literal.value = static_cast<std::int32_t>(symbol.value);
+      literal.fixupKind = Fixup::Relative;
+      writeLoad(load, literal);
+      writeOwn(ADDrr, load.condition, std::array{def(reg), use(PC), use(reg)});
+      return;
+    }
+    literal.fixupKind = symbol.reference == Operand::Reference::ThreadOffset
+                            ? Fixup::ThreadOffsetEntry
+                            : Fixup::AddressEntry;
+    writeLoad(load, literal);
+    writeOwn(LDRr, load.condition, std::array{def(reg), use(PC), use(reg), immediate(0)});
+    for (auto left = static_cast<std::uint32_t>(std::abs(symbol.value)); left != 0;
+         left -= lowestChunk(left))
+      writeOwn(symbol.value < 0 ? SUBri : ADDri, load.condition,
+               std::array{def(reg), use(reg), immediate(lowestChunk(left))});
+  }
+
   void writeBranch(const Instruction& branch) {
     const std::uint32_t block = branch.operand(0).id;
     if (isFar(branch)) {
+      if (object_.isPositionIndependent)
+        throw Unsupported("a branch over 32 MB in position-independent code");
       std::array operands = {def(PC), immediate(0)};
       writeLoad(ownInstruction(LDRlit, branch.condition, operands), {0, blockSymbol(block)});
       return;
@@ -219,18 +262,32 @@ private:
       list(call, symbolExpression(object_.symbols[callee.id].name, callee.value));
   }
 
-  void writeTrap() {
-    const Instruction trap = ownInstruction(UDF, always, {});
-    append(trap);
-    list(trap);
+  void writeTrap() { writeOwn(UDF, always, std::array<Operand, 0>{}); }
+
+  void writeBranchTable(const Instruction& jump) {
+    for (const std::uint32_t block : function_.jumpTables[jump.operand(1).id]) {
+      Operand target = blockOperand(block);
+      Instruction branch = ownInstruction(B, always, {&target, 1});
+      branch.block = jump.block;
+      writeBranch(branch);
+    }
   }
 
   /// The table starts two words on. The word between is where a conditional jump goes if it is not
   /// taken, so a branch that follows moves there. Returns the last instruction that it wrote.
   const Instruction* writeJumpTable(const Instruction& jump) {
-    append(jump);
-    list(jump);
+    if (object_.isPositionIndependent) {
+      writeOwn(ADDrsi, jump.condition,
+               std::array{def(PC), use(PC), jump.operand(0), immediate(packShift(Lsl, 2))});
+    } else {
+      append(jump);
+      list(jump);
+    }
     const auto writeTable = [&] {
+      if (object_.isPositionIndependent) {
+        writeBranchTable(jump);
+        return;
+      }
       object_.mark(sectionId_, dataMarker);
       inCode_ = false;
       for (const std::uint32_t block : function_.jumpTables[jump.operand(1).id]) {
@@ -270,6 +327,8 @@ private:
         writeCall(*at);
       } else if (at->opcode == JUMPTABLE) {
         at = writeJumpTable(*at);
+      } else if (loadsDistance(*at)) {
+        writeDistanceLoad(*at);
       } else if (isLiteralLoad(*at)) {
         writeLiteralLoad(*at);
       } else {

@@ -25,6 +25,8 @@ std::string operandText(const Instruction& instruction, unsigned index, std::str
     return std::string(shiftNames[operand.value]);
   case Rotation:
     return operand.value != 0 ? ", ror #" + std::to_string(operand.value) : "";
+  case SignedWidth:
+  case UnsignedWidth:
   case Offset12:
   case Offset8:
   case OffsetVfp:
@@ -57,7 +59,7 @@ std::string printAssembly(const Instruction& instruction, std::string_view label
   for (std::size_t at = 0; at < syntax.size(); ++at) {
     if (syntax[at] == '$') {
       text += operandText(instruction, syntax[++at] - '0', label);
-    } else if (syntax[at] == '{') {
+    } else if (syntax[at] == '{' && syntax[at + 1] != '$') {
       const std::size_t end = syntax.find('}', at);
       text += placeholderText(instruction, syntax.substr(at, end + 1 - at));
       at = end;

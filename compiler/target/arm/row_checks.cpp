@@ -22,6 +22,8 @@ constexpr std::uint32_t maskOf(const OperandRow& operand) {
   case ShiftBy:                    return 0xFE0;
   case ShiftKind:                  return 0x60;
   case Rotation:                   return 0xC00;
+  case SignedWidth:
+  case UnsignedWidth:              return 0x1F0000;
   case Offset12: case Literal12:   return sign | 0xFFF;
   case Offset8:                    return sign | 0xF0F;
   case OffsetVfp: case LiteralVfp: return sign | 0xFF;
@@ -50,7 +52,7 @@ constexpr bool syntaxIsWellFormed(const InstructionRow& row) {
         (rest.size() < 2 || static_cast<unsigned>(rest[1] - '0') >= row.operandCount()))
       return false;
     if (rest[0] == '{' && !rest.starts_with("{c}") && !rest.starts_with("{s}") &&
-        !rest.starts_with("{list}"))
+        !rest.starts_with("{list}") && !rest.starts_with("{$"))
       return false;
   }
   return true;

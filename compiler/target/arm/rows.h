@@ -29,6 +29,7 @@ constexpr OperandRow
     useDd{Role::Use, Double, Vd}, useDn{Role::Use, Double, Vn}, useDm{Role::Use, Double, Vm},
     modified{Role::Immediate, 0, Modified}, rotation{Role::Immediate, 0, Rotation},
     shiftBy{Role::Immediate, 0, ShiftBy}, shiftKind{Role::Immediate, 0, ShiftKind},
+    signedWidth{Role::Immediate, 0, SignedWidth}, unsignedWidth{Role::Immediate, 0, UnsignedWidth},
     offset12{Role::Immediate, 0, Offset12}, offset8{Role::Immediate, 0, Offset8},
     offsetVfp{Role::Immediate, 0, OffsetVfp},
     scaledIndex{Role::Immediate, 0, ScaledIndex}, plainIndex{Role::Immediate, 0, PlainIndex},

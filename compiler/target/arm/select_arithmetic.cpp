@@ -12,10 +12,6 @@ constexpr Opcode registerForm = 1;
 constexpr Opcode shiftedForm = 2;
 constexpr Opcode shiftedByRegisterForm = 3;
 
-bool isInversion(Value value) {
-  return value.is(Op::Xor) && value[1].isAllOnes();
-}
-
 /// A byte or halfword of a register, as the extending instructions can take it.
 struct Extended {
   Value source;
@@ -63,6 +59,12 @@ bool suitsHalfMultiply(Value left, Value right) {
 bool isShiftAndAdd(std::uint32_t factor) {
   const std::uint32_t odd = factor == 0 ? 0 : factor >> std::countr_zero(factor);
   return odd > 1 && (std::has_single_bit(odd - 1) || std::has_single_bit(odd + 1));
+}
+
+/// Whether `high` is only the carry out of `low`.
+bool isSumOfTwoWords(Value low, Value high) {
+  return low.is(Op::AddFirst) && high.is(Op::AddNext) && high[2] == low.withResult(1) &&
+         high[0].isConstant(0) && high[1].isConstant(0);
 }
 
 } // namespace
@@ -310,16 +312,16 @@ bool Selection::maskWithoutConstant(Value value, std::uint32_t mask, Register re
 void Selection::logic(Value value, Register result) {
   const Value left = value[0];
   const Value right = value[1];
-  if (isInversion(value)) {
+  if (value.isInversion()) {
     withShifted(MVNi, {def(result)}, asShifted(left));
   } else if (!value.is(Op::And)) {
     const Opcode form = value.is(Op::Or) ? ORRri : EORri;
     commutative(form, form, result, left, right);
   } else if (right.isConstant() && maskWithoutConstant(value, right.constant(), result)) {
     return;
-  } else if (isInversion(right)) {
+  } else if (right.isInversion()) {
     withOperand(BICri, {def(result), in(left)}, right[0]);
-  } else if (isInversion(left)) {
+  } else if (left.isInversion()) {
     withOperand(BICri, {def(result), in(right)}, left[0]);
   } else {
     commutative(ANDri, ANDri, result, left, right);
@@ -363,7 +365,10 @@ void Selection::carrying(const dag::Node& node) {
 void Selection::wideMultiply(const dag::Node& node) {
   const Operand left = in(node.operand(0));
   const Operand right = in(node.operand(1));
-  if (node.operandCount == 4)
+  if (node.op == Op::MulAddWideUnsigned && isSumOfTwoWords(node.operand(2), node.operand(3)))
+    emit(UMAAL,
+         {out(node), out(node, 1), left, right, in(node.operand(2)[0]), in(node.operand(2)[1])});
+  else if (node.operandCount == 4)
     emit(node.op == Op::MulAddWideSigned ? SMLAL : UMLAL,
          {out(node), out(node, 1), left, right, in(node.operand(2)), in(node.operand(3))});
   else if (!selector_.isWanted(Value(&node, 1)))

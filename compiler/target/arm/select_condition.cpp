@@ -35,6 +35,23 @@ bool isTest(Value value) {
   return value.is(Op::Compare) || value.is(Op::CompareWords) || value.is(Op::FloatCompare);
 }
 
+bool isXorOf(Value value, Value a, Value b) {
+  return value.is(Op::Xor) &&
+         ((value[0] == a && value[1] == b) || (value[0] == b && value[1] == a));
+}
+
+/// The sum or difference whose signed overflow is the sign of `value`, if there is one.
+Value signedOverflowOf(Value value) {
+  if (!value.is(Op::And) || !value[0].is(Op::Xor))
+    return {};
+  const Value result = value[0][0];
+  if (!result.is(Op::Add) && !result.is(Op::Sub))
+    return {};
+  const bool matches = isXorOf(value[0], result, result[0]) &&
+                       isXorOf(value[1], result.is(Op::Add) ? result : result[0], result[1]);
+  return matches ? result : Value();
+}
+
 } // namespace
 
 Condition Selection::compare(Relation relation, Value left, Value right, Instruction** emitted) {
@@ -64,6 +81,30 @@ Condition Selection::compare(Relation relation, Value left, Value right, Instruc
   if (emitted != nullptr)
     *emitted = instruction;
   return holds;
+}
+
+/// A test whether a sum or difference overflowed repeats that as a compare, which the flags
+/// peephole can then drop. Gives `always` for any other test.
+Condition Selection::compareOverflow(Value test) {
+  Relation relation = test->relation();
+  if ((relation == Relation::Slt || relation == Relation::Sge) && test[1].isConstant(0)) {
+    const Value result = signedOverflowOf(test[0]);
+    if (!result)
+      return always;
+    withOperand(result.is(Op::Add) ? CMNri : CMPri, {in(result[0])}, result[1]);
+    return relation == Relation::Slt ? VS : VC;
+  }
+  // An unsigned sum is less than either of its operands if it has carried.
+  const bool sumIsRight = relation == Relation::Ugt || relation == Relation::Ule;
+  if (sumIsRight)
+    relation = mirrored(relation);
+  const Value sum = test[sumIsRight ? 1 : 0];
+  const Value other = test[sumIsRight ? 0 : 1];
+  if ((relation != Relation::Ult && relation != Relation::Uge) || !sum.is(Op::Add) ||
+      (sum[0] != other && sum[1] != other))
+    return always;
+  withOperand(CMNri, {in(sum[0])}, sum[1]);
+  return relation == Relation::Ult ? HS : LO;
 }
 
 /// Two equalities that must both hold: the second is compared only if the first does. Gives
@@ -104,8 +145,10 @@ Condition Selection::compareFloats(const dag::Node& node) {
 }
 
 Condition Selection::setFlags(Value test) {
-  if (test.is(Op::Compare))
-    return compare(test->relation(), test[0], test[1]);
+  if (test.is(Op::Compare)) {
+    const Condition overflows = compareOverflow(test);
+    return overflows != always ? overflows : compare(test->relation(), test[0], test[1]);
+  }
   if (test.is(Op::CompareWords))
     return compareWords(*test.node());
   if (test.is(Op::FloatCompare))

@@ -72,6 +72,17 @@ void Selection::floating(const dag::Node& node) {
   case Op::Bitcast:
     emit(type.isFloat() ? VMOVSR : VMOVRS, {out(node), in(first)});
     break;
+  case Op::RoundingMode: {
+    // Bits 22 and 23 number the modes one lower than C does, modulo 4.
+    const Register status = selector_.temporary(Core);
+    const Register raised = selector_.temporary(Core);
+    const Register lowered = selector_.temporary(Core);
+    emit(VMRSr, {def(status)});
+    emit(ADDri, {def(raised), use(status), immediate(1 << 22)});
+    emit(MOVsi, {def(lowered), use(raised), immediate(packShift(Lsr, 22))});
+    emit(ANDri, {out(node), use(lowered), immediate(3)});
+    break;
+  }
   case Op::JoinDouble:
     emit(VMOVDRR, {out(node), in(first), in(node.operand(1))});
     break;

@@ -63,6 +63,7 @@ private:
   Condition setFlags(Value test);
   Condition compare(dag::Relation relation, Value left, Value right,
                     Instruction** emitted = nullptr);
+  Condition compareOverflow(Value test);
   Condition compareBoth(Value test);
   Condition compareWords(const dag::Node& node);
   Condition compareFloats(const dag::Node& node);

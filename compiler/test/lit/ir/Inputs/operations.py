@@ -108,9 +108,23 @@ class Function:
                 old = self.emit(f"mul i32 {self.emit('load i32, ptr @sum')}, 33")
                 print(f"  store i32 {self.emit(f'add i32 {old}, {part}')}, ptr @sum")
 
+    def clamp(self, kind, value):
+        most = (1 << random.randrange(bits(kind))) - 1
+        steps = [("smax", pick([0, ~most, -most])), (pick(["smin", "smin", "umin"]), most)]
+        for name, bound in random.sample(steps, 2):
+            value = self.emit(
+                f"call {kind} @llvm.{name}({kind} {value}, {kind} {splat(kind, bound)})"
+            )
+        return value
+
     def arithmetic(self, kind):
         a, b, width = self.value(kind), self.operand(kind), bits(kind)
-        choice = random.randrange(12) if width > 1 else 0
+        choice = random.randrange(14) if width > 1 else 0
+        if choice == 12:
+            return self.clamp(kind, a)
+        if choice == 13:
+            amount = splat(kind, random.randrange(width))
+            return self.emit(f"call {kind} @llvm.{pick('su')}shl.sat({kind} {a}, {kind} {amount})")
         if choice < 4:
             return self.emit(
                 f"{pick('add sub mul and and or xor'.split())} {kind} {pick([f'{a}, {b}', f'{a}, {b}', f'{b}, {a}'])}"
@@ -155,7 +169,10 @@ class Function:
 
     def real(self, kind):
         a, b, source = self.value(kind), self.operand(kind), pick(self.integers)
-        choice = random.randrange(5)
+        choice = random.randrange(7)
+        if choice == 5 and bits(source) <= 64:
+            call = f"call {source} @llvm.fpto{pick('su')}i.sat.{source}.f{64 if kind == 'double' else 32}"
+            self.values.append((source, self.emit(f"{call}({kind} {a})")))
         if choice == 0 and bits(source) <= 64:
             return self.emit(f"{pick('su')}itofp {source} {self.value(source)} to {kind}")
         if choice == 1 and bits(source) <= 64:
@@ -250,6 +267,10 @@ class Function:
                 pick([self.diamond, self.diamond, self.loop])(depth)
             elif choice == 2:
                 self.call() if self.callees else self.observe(1)
+            elif choice == 3:
+                both = f"{pick(['and', 'or'])} i1 {self.compare()}, {self.compare()}"
+                arms = f"{kind} {self.operand(kind)}, {kind} {self.operand(kind)}"
+                self.values.append((kind, self.emit(f"select i1 {self.emit(both)}, {arms}")))
             elif choice < 7:
                 self.values.append(("i1", self.compare()))
             elif choice < 11:
