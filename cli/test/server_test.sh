@@ -174,6 +174,8 @@ test_custom_schema() {
   schema "{name: text, type: Real}" | http 400 "$rest/schema" --data-binary @-
   schema "{name: text, type: Real}" | http 201 "$suite/schema" -H 'Content-Type: application/x-yaml' --data-binary @-
   expect_json .testsuite sizes
+  http 200 "$url/api/db_default/v4/"
+  expect_json .suites '["compile","nts","sizes"]'
   sized 1 10 '"text": 5' | http 301 "$suite/runs" --data-binary @-
   schema "{name: text, type: Hash}" | http 400 "$suite/schema" --data-binary @-
   schema "{name: speed, type: Real}, {name: text, type: Real, bigger_is_better: true}" |
@@ -203,8 +205,9 @@ test_commits_sort_by_history_once_the_repository_is_known() {
   stop
   serve
   harmless 1
-  for order in "$(tip)" "${commits[2]}" "${commits[0]}"; do report m "$order" | submit 200; done
-  expect_orders m "${commits[0]} ${commits[1]:0:20} ${commits[2]} ${commits[3]} $(tip)"
+  # The first was rewritten away, and must not stay the newest for ever.
+  for order in abcdef012345 "$(tip)" "${commits[2]}" "${commits[0]}"; do report m "$order" | submit 200; done
+  expect_orders m "${commits[0]} ${commits[1]:0:20} ${commits[2]} ${commits[3]} abcdef012345 $(tip)"
 }
 
 test_hosts_origins_and_tokens() {

@@ -8,8 +8,10 @@
 namespace nightjar::server {
 namespace {
 
-/// Bounds a reply with the series of all tests, which is held in memory.
-constexpr std::size_t mostRunsOfAllTests = 100;
+/// Tests times runs. This bounds the reply, which is held in memory.
+constexpr std::size_t largestReading = 100'000;
+/// What a request that names no test counts as.
+constexpr std::size_t usualTests = 1000;
 
 std::unique_ptr<Source> sourceNamed(Call& call, const std::string& name) {
   if (const std::optional<Reference> reference = Reference::parse(name))
@@ -103,8 +105,10 @@ Response getSeries(Call& call) {
   const std::unique_ptr<Source> source = sourceNamed(call, call.request.requiredField("source"));
   const SeriesFilter filter = filterOf(call.request);
   std::vector<RunInfo> runs = source->runs(call.request.countField("last"));
-  if (filter.tests.empty() && runs.size() > mostRunsOfAllTests)
-    throw Refusal(400, "name a test, or ask for at most last={} runs", mostRunsOfAllTests);
+  const std::size_t most =
+      largestReading / (filter.tests.empty() ? usualTests : filter.tests.size());
+  if (runs.size() > most)
+    throw Refusal(400, "name fewer tests, or ask for at most last={} runs", most);
   const SeriesSet set = source->read(std::move(runs), filter);
   JsonWriter json;
   json.object([&] {

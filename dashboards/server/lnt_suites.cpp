@@ -10,6 +10,15 @@
 namespace nightjar::server {
 namespace {
 
+/// LNT lacks this one; `nightjar import` asks it of a server that it copies.
+Response listSuites(Call& call) {
+  const std::vector<StoredSuite> suites = SuiteStore(call.database).all();
+  return lntReply([&](JsonWriter& json) {
+    json.key("suites").list(suites,
+                            [&](const StoredSuite& suite) { json.value(suite.schema.name); });
+  });
+}
+
 Response getSchema(Call& call) {
   return {.body = JsonWriter().raw(writeLntSchema(suiteOf(call).schema)).take()};
 }
@@ -167,7 +176,8 @@ Response getRegressions(Call& call) {
 
 void addLntSuiteRoutes(Routes& routes) {
   routes.insert(routes.end(),
-                {{"GET", restPattern("schema"), getSchema},
+                {{"GET", "/api/db_:db/v4", listSuites},
+                 {"GET", restPattern("schema"), getSchema},
                  {"POST", restPattern("schema"), postSchema},
                  {"GET", restPattern("tests"), listTests},
                  {"GET", restPattern("fields"), listFields},

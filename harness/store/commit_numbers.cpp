@@ -17,14 +17,19 @@ Path readableRepository(const std::string& origin) {
   // Apart from the nightly's clones, which belong to whoever holds the state folder's lock.
   const FileLock lock(stateFolder() / "orders.lock", "another nightjar to fetch");
   Repository clone(origin, stateFolder() / "orders");
-  try {
+  if (!clone.wasFetched()) {
     clone.fetch();
-  } catch (const Fault& fault) {
-    if (listFolder(clone.folder() / "refs/heads").empty())
-      throw;
-    log::warning("{}", fault.what());
+    log::clearProgress();
+    return clone.folder();
   }
-  log::clearProgress();
+  // Submissions wait for this, so an origin that is down or slow is given up soon.
+  removeGitLocks(clone.folder());
+  Command fetch = gitCommand(clone.folder(), {"fetch", "--quiet", "--update-shallow", "--force",
+                                              "--", origin, "refs/heads/*:refs/heads/*"});
+  fetch.limits.seconds = 60;
+  if (const Outcome outcome = run(fetch); !outcome.succeeded())
+    log::warning("cannot fetch into {} ({}); new commits sort by arrival until it can",
+                 clone.folder().string(), outcome.describe());
   return clone.folder();
 }
 

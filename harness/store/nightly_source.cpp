@@ -114,14 +114,14 @@ private:
              AS wanted (revision_id, machine_id, number)
         JOIN run USING (revision_id, machine_id)
         JOIN machine ON machine.id = machine_id
-        JOIN (SELECT run_id, test, metric, method, samples::text[]
-              FROM sample JOIN series ON series.id = series_id WHERE job_id = $1
-              UNION ALL
-              SELECT run_id, test, 'status', '', ARRAY[(status <> 'pass')::integer::text]
-              FROM result
-              UNION ALL
-              SELECT run_id, test, 'hash', '', ARRAY[executable_hash]
-              FROM result WHERE executable_hash <> '') measured ON run_id = run.id
+        CROSS JOIN LATERAL (
+          SELECT test, metric, method, samples::text[]
+          FROM series JOIN sample ON series.id = series_id WHERE job_id = $1 AND run_id = run.id
+          UNION ALL
+          SELECT test, metric, '', ARRAY[value]
+          FROM result, LATERAL (VALUES ('status', (status <> 'pass')::integer::text),
+                                       ('hash', executable_hash)) AS own (metric, value)
+          WHERE run_id = run.id AND value <> '') measured
         WHERE job_id = $1 AND purpose <> 'revert' AND cardinality(samples) > 0
               AND ($4::text[] = '{}' OR test = ANY ($4)) AND ($5::text[] = '{}' OR metric = ANY ($5))
         ORDER BY number, test, metric, method, run.id DESC)",

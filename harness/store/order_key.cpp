@@ -1,5 +1,7 @@
 #include "harness/store/order_key.h"
 
+#include <algorithm>
+
 namespace nightjar {
 namespace {
 
@@ -30,6 +32,11 @@ std::string keyByTime(Timestamp time, std::string_view name) {
   for (int shift = 56; shift >= 0; shift -= 8)
     key += static_cast<char>(unsignedTime >> shift);
   return key.append(name);
+}
+
+std::string keyAfter(std::string_view earlier, std::string_view timed, std::string_view name) {
+  const std::size_t ownBytes = 1 + sizeof(Timestamp) + name.size();
+  return std::string(earlier).append(timed.substr(timed.size() - ownBytes));
 }
 
 bool mayBeHash(std::string_view word) {

@@ -12,6 +12,8 @@ namespace nightjar {
 /// the name with each commit hash replaced by its number in history.
 std::string keyByNumbers(std::string_view numbers, std::string_view name);
 std::string keyByTime(Timestamp time, std::string_view name);
+/// A key by time, moved to just after the key `earlier`; with none, back to where it began.
+std::string keyAfter(std::string_view earlier, std::string_view timed, std::string_view name);
 
 /// Seven to 64 hex digits. Digits alone may be a hash or a number.
 bool mayBeHash(std::string_view word);

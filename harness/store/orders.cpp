@@ -9,6 +9,7 @@
 #include "harness/support/places.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 namespace nightjar {
@@ -38,9 +39,9 @@ Strings knownRepositories(Connection& database) {
 }
 
 /// A repository that cannot be read must not cost a run: its commits wait until it can.
-Numbers lookUp(Connection& database, Strings hashes) {
+Numbers lookUp(const Strings& repositories, Strings hashes) {
   Numbers numbers;
-  for (const std::string& origin : knownRepositories(database)) {
+  for (const std::string& origin : repositories) {
     if (hashes.empty())
       break;
     try {
@@ -68,38 +69,94 @@ std::optional<std::string> keyByHistory(const std::string& order, const Numbers&
   return found ? std::optional(keyByNumbers(join(fields, ","), order)) : std::nullopt;
 }
 
-/// Gives their place in history to the orders of a suite whose commits can be found now.
-std::vector<Id> placeWaitingOrders(Connection& database, Id suite) {
+struct Candidate {
+  Id id = 0;
+  std::string name;
+  std::string key;
+  std::string place;
+};
+
+/// The orders of a suite that are or may be commits, as they arrived.
+std::vector<Candidate> candidatesOf(Connection& database, Id suite) {
+  std::vector<Candidate> orders;
+  std::set<std::size_t> hashLengths;
+  for (const Row& row : database.queryBinary(
+           "SELECT id, name, sort_key, place FROM imported_order WHERE suite_id = $1 ORDER BY id",
+           {suite})) {
+    orders.push_back({row.rawInteger(0), std::string(row.raw(1)), std::string(row.raw(2)),
+                      std::string(row.raw(3))});
+    if (isSurelyHash(orders.back().name))
+      hashLengths.insert(orders.back().name.size());
+  }
   // One abbreviated hash in thirty is all digits. So a number is looked up too, but only if the
   // suite has hashes of its length.
-  const Rows waiting = database.query(R"(
-      SELECT id, name FROM imported_order
-      WHERE suite_id = $1 AND (place = 'time' OR place = 'name' AND name ~ '^[0-9]{7,}$'
-        AND length(name) IN (SELECT length(name) FROM imported_order
-                             WHERE suite_id = $1 AND place <> 'name' AND name ~* '^[0-9a-f]+$'))
-      ORDER BY id)",
-                                      {suite});
-  Strings hashes;
-  for (const Row& row : waiting) {
-    const Strings fields = fieldsOf(row.text("name"));
-    for (const std::string& field : fields)
-      if (fields.size() == 1 ? mayBeHash(field) : isSurelyHash(field))
-        hashes.push_back(field);
-  }
-  const Numbers numbers = lookUp(database, hashes);
+  std::erase_if(orders, [&](const Candidate& order) {
+    return order.place == "name" &&
+           !(mayBeHash(order.name) && hashLengths.contains(order.name.size()));
+  });
+  return orders;
+}
 
-  std::set<Id> machines;
-  for (const Row& row : waiting) {
-    const std::optional<std::string> key = keyByHistory(row.text("name"), numbers);
-    if (!key)
-      continue;
-    for (const Row& run : database.query(R"(
-             WITH placed AS (UPDATE imported_order SET sort_key = $2, place = 'history' WHERE id = $1)
-             UPDATE imported_run SET sort_key = $2 WHERE order_id = $1 RETURNING machine_id)",
-                                         {row.integer("id"), Bytes{*key}}))
-      machines.insert(run.integer("machine_id"));
+/// Those of the orders whose key or place changes, changed.
+std::vector<Candidate> placeCommits(std::vector<Candidate> orders, const Strings& repositories) {
+  Strings hashes;
+  for (const Candidate& order : orders)
+    if (order.place != "history")
+      for (const std::string& field : fieldsOf(order.name))
+        if (field == order.name ? mayBeHash(field) : isSurelyHash(field))
+          hashes.push_back(field);
+  const Numbers numbers = lookUp(repositories, hashes);
+
+  std::vector<Candidate> changed;
+  std::string newest;
+  for (Candidate& order : orders) {
+    const Candidate old = order;
+    if (order.place != "history") {
+      if (std::optional<std::string> key = keyByHistory(order.name, numbers))
+        std::tie(order.key, order.place) = std::pair(std::move(*key), "history");
+      else if (order.place == "time")
+        order.key = keyAfter(newest, order.key, order.name);
+    }
+    if (order.place == "history")
+      newest = std::max(newest, order.key);
+    if (order.key != old.key || order.place != old.place)
+      changed.push_back(order);
   }
-  return {machines.begin(), machines.end()};
+  return changed;
+}
+
+/// For each machine with a run at one of the orders, the sequence of its runs.
+std::map<Id, std::string> sequencesOf(Connection& database, const std::vector<Id>& orders) {
+  std::map<Id, std::string> sequences;
+  for (const Row& row : database.queryBinary(R"(
+           SELECT machine_id, string_agg(int4send(id), '' ORDER BY sort_key, id) FROM imported_run
+           WHERE machine_id IN (SELECT machine_id FROM imported_run WHERE order_id = ANY ($1))
+           GROUP BY machine_id)",
+                                             {orders}))
+    sequences.emplace(row.rawInteger(0), row.raw(1));
+  return sequences;
+}
+
+/// Gives their place in history to the orders of a suite whose commits can be found now. Returns
+/// the machines whose runs then sort differently.
+std::vector<Id> placeWaitingOrders(Connection& database, Id suite) {
+  const Strings repositories = knownRepositories(database);
+  if (repositories.empty())
+    return {};
+  const std::vector<Candidate> changed = placeCommits(candidatesOf(database, suite), repositories);
+  std::vector<Id> ids(changed.size());
+  std::ranges::transform(changed, ids.begin(), &Candidate::id);
+  const std::map<Id, std::string> before = sequencesOf(database, ids);
+  for (const Candidate& order : changed)
+    database.query(R"(
+        WITH placed AS (UPDATE imported_order SET sort_key = $2, place = $3 WHERE id = $1)
+        UPDATE imported_run SET sort_key = $2 WHERE order_id = $1)",
+                   {order.id, Bytes{order.key}, order.place});
+  std::vector<Id> machines;
+  for (const auto& [machine, sequence] : sequencesOf(database, ids))
+    if (sequence != before.at(machine))
+      machines.push_back(machine);
+  return machines;
 }
 
 std::optional<StoredOrder> findOrder(Connection& database, Id suite, const std::string& name) {

@@ -1,6 +1,7 @@
 // Where an order belongs in history. A commit hash says nothing by itself, so it is looked up in
 // the repositories that we know: those that were added, and those of which the nightly keeps a
-// clone. Until one has it, it sorts by the start of its first run.
+// clone. Until one has it, it sorts by the start of its first run, after the commits that had
+// arrived before it.
 #pragma once
 
 #include "harness/store/source.h"
