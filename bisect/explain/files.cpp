@@ -45,11 +45,7 @@ std::string isolateFiles(Inquiry& inquiry) {
   const std::string names = blame(inquiry, sourcesOf(found->parts));
   if (lab.compiled(Side::Bad).size() == 1)
     return names + ", the only source";
-  const char* them = found->parts.size() == 1 ? "it" : "these";
-  return fmt::format("{}: the change shows with only {} from the bad compiler{}", names, them,
-                     found->cures
-                         ? fmt::format(", and is gone with only {} from the good one", them)
-                         : ", but many other files show it too");
+  return describeIsolation(names, *found, differing.size());
 }
 
 std::string rankFiles(Inquiry& inquiry, Amounts amounts, double growth) {

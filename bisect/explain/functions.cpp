@@ -200,11 +200,7 @@ std::optional<std::string> Search::splice(const std::vector<Sides<Compilation>>&
     const auto [file, unit] = units[part];
     names.push_back(blame(inquiry_.suspects[file], splices[file].units()[unit]));
   }
-  return fmt::format("{}: the change shows with only this from the bad compiler, {} ({} differ)",
-                     join(names, ", "),
-                     found->cures ? "and is gone with only this from the good one"
-                                  : "but many other functions show it too",
-                     units.size());
+  return describeIsolation(join(names, ", "), *found, units.size());
 }
 
 std::string Search::bySplicing() {

@@ -14,6 +14,17 @@ std::size_t Inquiry::firstSuspect() const {
   return suspects.front();
 }
 
+std::string describeIsolation(const std::string& names, const Isolation& found,
+                              std::size_t candidates) {
+  const char* them = found.parts.size() == 1 ? "this" : "these";
+  if (candidates == 1)
+    return names + ": nothing else differs, and the change comes and goes with it";
+  return fmt::format("{}, of {} that differ\nthe change shows with only {} bad, {}", names,
+                     candidates, them,
+                     found.cures ? fmt::format("and is gone with only {} good", them)
+                                 : "but many others show it too");
+}
+
 std::string percent(double share) {
   return fmt::format("{:.0f}%", share * 100);
 }

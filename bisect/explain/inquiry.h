@@ -37,6 +37,9 @@ std::string findCrashingFunction(Inquiry& inquiry);
 std::string findCrashingPass(Inquiry& inquiry);
 std::string timePasses(Inquiry& inquiry);
 
+/// The note for `names`, which were found among this many candidates.
+std::string describeIsolation(const std::string& names, const Isolation& found,
+                              std::size_t candidates);
 /// "68%".
 std::string percent(double share);
 /// The name in the source, for C++.

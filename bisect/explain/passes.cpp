@@ -9,6 +9,7 @@
 #include "bisect/explain/line_diff.h"
 #include "bisect/explain/obstacle.h"
 #include "bisect/explain/pass_log.h"
+#include "harness/formats/amounts.h"
 
 #include <algorithm>
 
@@ -234,8 +235,11 @@ std::string Search::ofCost() {
   if (jump < clearStep || gapAt(step - 1) < -opened || gapAt((3 * step + last) / 4) < clearStep ||
       gapAt((step + 3 * last) / 4) < clearStep || to.good - from.good > 1 || to.bad - from.bad > 1)
     throw Obstacle("the costs do not part at any one pass");
+  const double growth = lab_.growth() * inquiry_.share;
+  const std::string& unit = inquiry_.explanation.unit;
   const std::string finding =
-      fmt::format("the costs part there by {} of the file's growth", percent(jump));
+      fmt::format("the costs part there, by {} against {} in the end",
+                  formatAmount(unit, jump * growth), formatAmount(unit, growth));
   if (to.bad == from.bad)
     return blame(runs_.good[from.good], 0, "the bad compiler no longer runs it, and " + finding);
   if (to.good == from.good)
