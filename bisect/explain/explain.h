@@ -32,6 +32,6 @@ Explanations explainRegression(Runner& runner, const Regression& regression,
 
 /// For a night: explains the worst change of a regression that has a culprit and no explanation
 /// yet. With 0 seconds it does nothing.
-void explainNewCulprit(Runner& runner, const Regression& regression, double seconds = 180);
+void explainNewCulprit(Runner& runner, const Regression& regression, double seconds = 120);
 
 } // namespace nightjar

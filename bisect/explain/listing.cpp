@@ -90,17 +90,32 @@ void resolve(Instruction& instruction, std::uint64_t start, std::uint64_t end) {
   }
 }
 
+/// ARM loads its constants from among the code. The constant says more than its place does.
+void nameLiterals(std::vector<Instruction>& instructions) {
+  for (Instruction& load : instructions) {
+    if (!load.target || !load.text.starts_with("ldr") || load.text.starts_with("ldrd"))
+      continue;
+    const auto word =
+        std::ranges::lower_bound(instructions, *load.target, {}, &Instruction::address);
+    if (word == instructions.end() || word->target || !word->text.starts_with(".word "))
+      continue;
+    load.text = replaceAll(load.text, labelMark, "=" + word->text.substr(6));
+    load.target.reset();
+  }
+}
+
 Listing normalise(std::vector<Instruction> instructions, std::uint64_t start, std::uint64_t size) {
   if (size != 0)
     std::erase_if(instructions,
                   [&](const Instruction& each) { return each.address >= start + size; });
   const std::uint64_t end = instructions.empty() ? start : instructions.back().address + 1;
-  std::map<std::uint64_t, int> labels;
-  for (Instruction& instruction : instructions) {
+  for (Instruction& instruction : instructions)
     resolve(instruction, start, end);
+  nameLiterals(instructions);
+  std::map<std::uint64_t, int> labels;
+  for (const Instruction& instruction : instructions)
     if (instruction.target)
       labels[*instruction.target] = 0;
-  }
   int count = 0;
   for (auto& [address, label] : labels)
     label = ++count;

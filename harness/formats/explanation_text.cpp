@@ -103,8 +103,8 @@ std::string renderDiff(const ExplainedFunction& function, bool colour) {
     text += "\n    " + paint(lines[i], tone, colour);
   }
   if (lines.size() > mostLines)
-    text += fmt::format("\n    ({} more; the reproducer and --json have them all)",
-                        plural(lines.size() - mostLines, "line"));
+    text +=
+        fmt::format("\n    (of {} lines; the reproducer and --json have them all)", lines.size());
   return text + "\n";
 }
 
