@@ -10,11 +10,12 @@ namespace nightjar::cli {
 namespace {
 
 std::int64_t id = 0;
+RevertOptions revertOptions;
 
 int revert(const Options& options) {
   Runner runner(loadConfig(options.config));
   Regression regression = claimRegression(runner, id);
-  revertAgain(runner, regression);
+  revertAgain(runner, regression, revertOptions);
   const RegressionReport report = reportOn(regression, runner.runs(), runner.stateFolder());
   print(options.json ? regressionJson(report) : renderRegression(report, colour()));
   return exitDone;
@@ -23,8 +24,14 @@ int revert(const Options& options) {
 void declare(const Command& root) {
   const Command command =
       root.add("revert", "Prepare and test the revert of a regression's culprit", revert,
-               "nightjar revert 3");
+               "nightjar revert 3\nnightjar revert 3 --local");
   addRegressionId(command, id).required();
+  const Option local = command.flag("--local", revertOptions.publish,
+                                    "Neither push nor land, whatever the config allows");
+  command
+      .flag("--retry", revertOptions.retry,
+            "Run the pull request's command again if it was cut short")
+      .excludes(local);
 }
 
 const Declaration declaration(70, declare);

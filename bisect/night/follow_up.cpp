@@ -1,5 +1,8 @@
 #include "bisect/night/follow_up.h"
 
+#include "bisect/night/closing.h"
+#include "bisect/night/relapse.h"
+#include "bisect/revert/publish.h"
 #include "bisect/revert/revert.h"
 #include "bisect/revert/reverted_tree.h"
 #include "harness/detect/series_gauge.h"
@@ -35,8 +38,8 @@ double withoutReverted(Runner& runner, const Change& change, double level) {
     if (step != other.changes.end() && canRevert(runner, other) &&
         compiler.repository().isAncestor(other.culprit(), change.good) &&
         isAlreadyReverted(compiler, other.culprit()) &&
-        applyRevert(compiler.repository(), change.good, other.culprit()).kind !=
-            RevertedTree::Kind::AlreadyGone)
+        applyRevert(compiler.repository(), change.good, other.culprit(), compiler.config().paths)
+                .kind != RevertedTree::Kind::AlreadyGone)
       level = std::max(level - (step->after - step->before), level * step->before / step->after);
   }
   return level;
@@ -45,6 +48,40 @@ double withoutReverted(Runner& runner, const Change& change, double level) {
 bool isReadable(Runner& runner, const Change& change, const std::string& revision) {
   return SeriesGauge::isMeasurable(runner, change) &&
          SeriesGauge(runner, change, "confirm").read(revision).has_value();
+}
+
+/// Closes the regression if it is gone at the tip, and returns false. Otherwise drops its cured
+/// failures and tests its revert, if asked to; storing that is left to the caller.
+bool reassess(Runner& runner, Regression& regression, bool withRevert) {
+  Compiler& compiler = runner.compiler(regression.compiler);
+  const std::string& tip = compiler.tip();
+  bool recovered = regression.checked != tip;
+  if (recovered) {
+    Changes remaining;
+    bool persists = false;
+    for (const Change& change : regression.changes) {
+      const bool back = hasRecovered(runner, change, tip);
+      recovered = recovered && back;
+      persists = persists || (!back && (change.isFailure() || isReadable(runner, change, tip)));
+      if (!back || !change.isFailure())
+        remaining.push_back(change);
+    }
+    if (remaining.empty() || (!persists && canRevert(runner, regression) &&
+                              isAlreadyReverted(compiler, regression.culprit()))) {
+      closeRegression(runner, regression, regression.checked, tip);
+      return false;
+    }
+    regression.changes = std::move(remaining);
+  }
+  if (withRevert)
+    regression.revert = prepareRevert(runner, regression, tip);
+  // An unrelated gain can bring a series back; as long as the revert still cures, the cost is
+  // there.
+  if (!recovered ||
+      (regression.revert && regression.revert->tip == tip && regression.revert->verified))
+    return true;
+  closeRegression(runner, regression, regression.checked, tip);
+  return false;
 }
 
 } // namespace
@@ -102,49 +139,22 @@ bool hasOutlivedCulprit(Runner& runner, Regression& regression) {
 }
 
 void followUp(Runner& runner, Regression& regression, bool withRevert) {
-  Compiler& compiler = runner.compiler(regression.compiler);
-  const std::string& tip = compiler.tip();
   const bool revertible = canRevert(runner, regression);
-  const bool moved = regression.checked != tip;
-  const bool needsRevert =
-      revertible && withRevert && (!regression.revert || regression.revert->tip != tip);
-  if (!moved && !needsRevert)
-    return;
-
-  bool recovered = false;
-  if (moved) {
-    Changes remaining;
-    recovered = true;
-    bool persists = false;
-    for (const Change& change : regression.changes) {
-      const bool back = hasRecovered(runner, change, tip);
-      recovered = recovered && back;
-      persists = persists || (!back && (change.isFailure() || isReadable(runner, change, tip)));
-      if (!back || !change.isFailure())
-        remaining.push_back(change);
-    }
-    const bool gone = revertible && !persists && isAlreadyReverted(compiler, regression.culprit());
-    if (gone || remaining.empty()) {
-      regression.state = RegressionState::Fixed;
-      regression.note = fmt::format("{} by {}", gone ? "reverted" : "fixed", shortId(tip));
-      runner.regressions().save(regression);
+  if (revertible && !regression.revert)
+    reopenIfReturned(runner, regression);
+  const std::string& tip = runner.compiler(regression.compiler).tip();
+  const bool needsRevert = revertible && withRevert && !refreshBranch(runner, regression, tip);
+  if (regression.checked != tip || needsRevert) {
+    if (!reassess(runner, regression, needsRevert))
       return;
-    }
-    regression.changes = std::move(remaining);
     regression.checked = tip;
+    runner.regressions().save(regression);
   }
-  if (needsRevert)
-    regression.revert = prepareRevert(runner, regression);
-  // An unrelated gain can bring a series back; as long as the revert still cures, the cost is
-  // there.
-  if (recovered && !(needsRevert && regression.revert->verified)) {
-    regression.state = RegressionState::Fixed;
-    regression.note = "fixed by " + shortId(tip);
-  }
-  runner.regressions().save(regression);
+  if (revertible && withRevert)
+    publishRevert(runner, regression, {.justTested = needsRevert});
 }
 
-void revertAgain(Runner& runner, Regression& regression) {
+void revertAgain(Runner& runner, Regression& regression, const RevertOptions& options) {
   if (regression.state != RegressionState::Open)
     throw InputError("regression {} is {}: {}", regression.id, nameOf(regression.state),
                      regression.note);
@@ -155,8 +165,15 @@ void revertAgain(Runner& runner, Regression& regression) {
   if (!canRevert(runner, regression))
     throw InputError("regression {0} has no single culprit to revert; see `nightjar bisect {0}`",
                      regression.id);
-  regression.revert = prepareRevert(runner, regression);
+  if (!regression.revert)
+    reopenIfReturned(runner, regression);
+  separateRelapses(runner, regression);
+  // `checked` stays behind, so that the next night still sees whether history was rewritten.
+  if (regression.state != RegressionState::Open || !reassess(runner, regression, true))
+    return;
   runner.regressions().save(regression);
+  if (options.publish)
+    publishRevert(runner, regression, {.justTested = true, .retry = options.retry});
 }
 
 } // namespace nightjar

@@ -13,10 +13,18 @@ bool hasRecovered(Runner& runner, const Change& change, const std::string& tip);
 /// changes are made to reach the tip, ready for assignBlame().
 bool hasOutlivedCulprit(Runner& runner, Regression& regression);
 
-/// Stores the regression if anything about it changes.
+/// Stores the regression if anything about it changes, and takes its revert as far as the config
+/// allows. If it is the return of a closed regression, that one takes its place.
 void followUp(Runner& runner, Regression& regression, bool withRevert);
 
-/// `nightjar revert ID`.
-void revertAgain(Runner& runner, Regression& regression);
+struct RevertOptions {
+  /// Push or land, if the config allows it.
+  bool publish = true;
+  /// Run a pull request's command again whose end is not known.
+  bool retry = false;
+};
+
+/// `nightjar revert ID`. It closes a regression that turns out to be gone.
+void revertAgain(Runner& runner, Regression& regression, const RevertOptions& options);
 
 } // namespace nightjar

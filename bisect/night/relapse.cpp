@@ -1,5 +1,6 @@
 #include "bisect/night/relapse.h"
 
+#include "bisect/night/closing.h"
 #include "bisect/night/follow_up.h"
 #include "bisect/probes/history.h"
 #include "harness/detect/difference.h"
@@ -80,7 +81,7 @@ Changes changesBeside(Runner& runner, const Change& cured, const std::string& cu
 void separateRelapses(Runner& runner, Regression& regression) {
   Compiler& compiler = runner.compiler(regression.compiler);
   const std::string& tip = compiler.tip();
-  if (!compiler.hasHistory() || regression.checked == tip ||
+  if (!compiler.hasHistory() || regression.checked == tip || regression.drift ||
       regression.verdict == Verdict::Pending ||
       !compiler.repository().isAncestor(regression.checked, tip))
     return;
@@ -102,14 +103,13 @@ void separateRelapses(Runner& runner, Regression& regression) {
   }
   if (lastCure.empty())
     return;
+  Transaction transaction(runner.database());
   if (remaining.empty()) {
-    regression.state = RegressionState::Fixed;
-    regression.note = "fixed by " + shortId(lastCure);
+    closeRegression(runner, regression, regression.checked, lastCure);
   } else {
     regression.changes = std::move(remaining);
+    runner.regressions().save(regression);
   }
-  Transaction transaction(runner.database());
-  runner.regressions().save(regression);
   // One each, since two of them may be of the same series. Bisecting groups them by cause.
   for (const Change& change : relapses) {
     Regression relapse{.compiler = regression.compiler,

@@ -1,4 +1,4 @@
-// Reverts as git objects in our own clone. No checkout is needed, and no identity of the user's.
+// The revert of one commit, as git objects in our own clone.
 #pragma once
 
 #include "harness/toolchain/repository.h"
@@ -13,12 +13,13 @@ struct RevertedTree {
   Strings conflicts;
 };
 
-/// Takes back what `culprit` changed against its first parent.
+/// Takes back what `culprit` changed against its first parent. Outside `paths`, a conflict is
+/// settled for the base, and what is left of the change does not keep it from being gone.
 RevertedTree applyRevert(const Repository& repository, const std::string& base,
-                         const std::string& culprit);
+                         const std::string& culprit, const Strings& paths = {});
 
-/// A mail for `git am` with the change of `commit` and the given message.
-std::string formatPatch(const Repository& repository, const std::string& commit,
-                        const std::string& message);
+/// The commit under which `tree`, a revert of `culprit` on top of `base`, is built and measured.
+std::string trialCommit(const Repository& repository, const std::string& tree,
+                        const std::string& base, const std::string& culprit);
 
 } // namespace nightjar

@@ -1,5 +1,5 @@
-// `nightjar bisect --repo … --revert`: a tested revert where there is no config and no job, only the
-// gauge that found the culprit. It is never pushed.
+// `nightjar bisect --repo … --revert`: a tested revert where there is no config and no job, only
+// the gauge that found the culprit. It is never pushed.
 #pragma once
 
 #include "harness/detect/gauge.h"

@@ -1,101 +1,192 @@
 #include "bisect/revert/trial.h"
 
 #include "harness/detect/difference.h"
-#include "harness/detect/examine.h"
-#include "harness/detect/series_gauge.h"
 #include "harness/formats/amounts.h"
 #include "harness/support/error.h"
+#include "harness/support/stopwatch.h"
 
 #include <algorithm>
 
 namespace nightjar {
 namespace {
 
-constexpr const char* purpose = "revert";
+using Kind = RevertEffect::Kind;
 
-/// The gauge of a change for runs that behave as the one at `base` does. The program may have a
-/// wrong output there through another regression, and its cost can be compared all the same. And
-/// what gave a wrong output at first may crash by now.
-SeriesGauge gaugeAt(Runner& runner, Change change, const std::string& base) {
-  const Job& job = *runner.findJob(change.job);
-  if (const Program* program = runner.findProgram(job, change.test)) {
-    const Result result =
-        runner.measure(base, job, {program}, {purpose, aspect::runCount}).at(change.test);
-    change.behaviour = result.behaviour();
-    if (stageOf(result.status) == stageOf(change.statusAfter))
-      change.statusAfter = result.status;
-  }
-  return {runner, change, purpose};
+class SideEffects {
+public:
+  SideEffects(Runner& runner, const Regression& regression, const Pair& pair)
+      : runner_(runner), regression_(regression), pair_(pair) {}
+
+  Effects find();
+
+private:
+  void compare(const Job& job);
+  void add(Kind kind, const Change& change);
+  void confirmFailure(const Change& change);
+  void confirmTime(Change change);
+  Contrast sample(SeriesGauge& gauge, const Question& question);
+
+  Runner& runner_;
+  const Regression& regression_;
+  const Pair& pair_;
+  double secondsSampled_ = 0;
+  Effects effects_;
+};
+
+/// `change` leads from the base to the revert.
+void SideEffects::add(Kind kind, const Change& change) {
+  effects_.push_back({kind, change.job, change.test, change.metric, change.before, change.after,
+                      formatChange(change)});
 }
 
-void checkCure(Runner& runner, const Change& change, const std::string& base,
-               const std::string& reverted, Trial& trial) {
-  const std::string name = change.job + " " + change.test;
-  SeriesGauge gauge = gaugeAt(runner, change, base);
-  const std::optional<Reading> before = gauge.read(base);
-  const std::optional<Reading> after = gauge.read(reverted);
-  if (!before || !after) {
-    trial.notCured.push_back(
-        fmt::format("{} {}: cannot be measured, because of another failure", name, change.metric));
+Contrast SideEffects::sample(SeriesGauge& gauge, const Question& question) {
+  constexpr int mostPairs = 40;
+  const Stopwatch watch;
+  const Contrast contrast =
+      interleave(gauge, pair_.base, pair_.reverted, gauge.rule().scale, question,
+                 {mostPairs, runner_.config().measure.confirmSeconds - secondsSampled_});
+  secondsSampled_ += watch.seconds();
+  return contrast;
+}
+
+void SideEffects::confirmFailure(const Change& change) {
+  constexpr int repeats = 2;
+  // One failure that holds decides the matter, and there may be thousands.
+  if (std::ranges::count(effects_, Kind::Breaks, &RevertEffect::kind) != 0) {
+    add(Kind::Breaks, change);
     return;
   }
-  Contrast contrast{.before = after->value, .after = before->value};
-  if (change.noisy) {
-    const Scale& scale = gauge.rule().scale;
-    contrast = interleave(gauge, reverted, base, scale,
-                          questionAbout(scale, scale.distance(change.before, change.after)),
-                          {60, runner.config().measure.confirmSeconds});
-  } else {
-    const bool cured = change.isFailure()
-                           ? before->value > after->value
-                           : undoesStep(change, gauge.rule().scale, before->value, after->value);
-    contrast.finding = cured ? Finding::Worse : Finding::NotWorse;
+  SeriesGauge gauge(runner_, change, trialPurpose);
+  const auto passes = [&](const std::string& revision) {
+    const std::optional<Reading> reading = gauge.read(revision, Gauge::Effort::Sample);
+    return reading && reading->value == 0;
+  };
+  bool failsWithout = false;
+  bool passesWith = false;
+  for (int i = 0; i < repeats; ++i) {
+    failsWithout = !passes(pair_.base) || failsWithout;
+    passesWith = passes(pair_.reverted) || passesWith;
   }
-  const bool cured = contrast.finding == Finding::Worse;
-  std::string step;
-  if (!change.isFailure())
-    step = change.metric + " " + formatStep(change.metric, contrast.after, contrast.before);
-  else if (change.noisy)
-    step = fmt::format("fails in {:.0f}% of runs, and in {:.0f}% without the revert",
-                       contrast.before * 100, contrast.after * 100);
-  else if (cured)
-    step = fmt::format("{} -> {}", nameOf(gauge.statusAt(base)), nameOf(gauge.statusAt(reverted)));
-  else if (before->value == 0)
-    step = "does not fail even without the revert";
-  else
-    step = fmt::format("still {}", nameOf(gauge.statusAt(reverted)));
-  // A cured count can speak for a time that is too noisy to tell; nothing speaks for a failure.
-  const bool undecided = contrast.finding == Finding::Unclear && !change.isFailure();
-  (cured ? trial.cured : undecided ? trial.undecided : trial.notCured).push_back(name + " " + step);
+  if (!failsWithout && !passesWith) {
+    add(Kind::Breaks, change);
+    return;
+  }
+  const double least = gauge.rule().scale.leastDistance();
+  const Contrast contrast = sample(gauge, {.least = least, .ruleOut = 3 * least});
+  if (contrast.finding == Finding::Worse)
+    effects_.push_back({Kind::Breaks, change.job, change.test, change.metric, contrast.before,
+                        contrast.after, describeFailureRates(contrast.before, contrast.after)});
+  else if (contrast.finding == Finding::Unclear && !failsWithout && contrast.before == 0)
+    effects_.push_back({Kind::Unchecked,
+                        change.job,
+                        change.test,
+                        change.metric,
+                        {},
+                        {},
+                        fmt::format("ends as {} now and then, so far only with the revert",
+                                    nameOf(change.statusAfter))});
 }
 
-void checkHarm(Runner& runner, const Job& job, const std::string& base, const std::string& reverted,
-               Trial& trial) {
-  const Programs programs = runner.allPrograms(job);
-  const Plan plan{purpose, aspect::runCount};
-  const Results before = runner.measure(base, job, programs, plan);
-  const Results after = runner.measure(reverted, job, programs, plan);
-  for (const auto& [test, result] : after)
-    for (const Change& change :
-         worsenings(before.at(test), result, job, runner.config().thresholds))
-      if (!change.noisy)
-        (change.isFailure() ? trial.broken : trial.slowed)
-            .push_back(fmt::format("{} {} {}", job.name, test, formatChange(change)));
+void SideEffects::confirmTime(Change change) {
+  // Many times are up by chance; dropping them early is worth missing a small step.
+  constexpr double screeningRisk = 0.2;
+  SeriesGauge gauge(runner_, change, trialPurpose);
+  const double least = gauge.rule().scale.leastDistance();
+  const Contrast contrast =
+      sample(gauge, {.least = least, .ruleOut = least, .missRisk = screeningRisk});
+  change.before = contrast.before;
+  change.after = contrast.after;
+  if (contrast.finding == Finding::Worse)
+    add(Kind::Slows, change);
+}
+
+void SideEffects::compare(const Job& job) {
+  const Programs programs = runner_.allPrograms(job);
+  const Results without = runner_.measure(pair_.base, job, programs, {trialPurpose});
+  const Results with = runner_.measure(pair_.reverted, job, programs, {trialPurpose});
+  Changes losses;
+  Changes gains;
+  for (const auto& [test, result] : with) {
+    const Thresholds& thresholds = runner_.config().thresholds;
+    std::ranges::move(worsenings(without.at(test), result, job, thresholds),
+                      std::back_inserter(losses));
+    std::ranges::move(worsenings(result, without.at(test), job, thresholds),
+                      std::back_inserter(gains));
+  }
+  for (Change& loss : bySeverity(losses)) {
+    loss.good = pair_.base;
+    loss.bad = pair_.reverted;
+    if (loss.isFailure())
+      confirmFailure(loss);
+    else if (loss.noisy)
+      confirmTime(loss);
+    else
+      add(Kind::Slows, loss);
+  }
+  for (Change& gain : bySeverity(gains)) {
+    const auto isCure = [&](const Change& change) { return change.sameSeries(gain); };
+    if (gain.noisy || gain.statusAfter == Status::Unbuildable ||
+        std::ranges::any_of(regression_.changes, isCure))
+      continue;
+    std::swap(gain.before, gain.after);
+    std::swap(gain.statusBefore, gain.statusAfter);
+    add(Kind::Improves, gain);
+  }
+  for (const auto& [test, cause] : runner_.skipped())
+    for (const SuiteReference& suite : job.suites)
+      if (test.starts_with(suite.name + "/"))
+        effects_.push_back({Kind::LeftOut, job.name, test, "", {}, {}, firstLine(cause)});
+}
+
+Effects SideEffects::find() {
+  Compiler& compiler = runner_.compiler(regression_.compiler);
+  const Build build = compiler.build(pair_.reverted, Freshness::Clean);
+  if (!build.succeeded()) {
+    if (compiler.build(pair_.base).succeeded())
+      effects_.push_back({Kind::Breaks, "", buildTest, metric::status, 0, 1,
+                          "with the revert, the compiler does not build: " + build.failure});
+    return effects_;
+  }
+  for (const Job& job : runner_.config().jobs) {
+    try {
+      if (job.compiler == regression_.compiler)
+        compare(job);
+    } catch (const Fault& fault) {
+      effects_.push_back(
+          {.kind = Kind::Unchecked, .job = job.name, .text = firstLine(fault.what())});
+    }
+  }
+  return effects_;
+}
+
+RevertEffect findCure(Runner& runner, const Change& change, const Pair& pair) {
+  constexpr int mostPairs = 60;
+  SeriesGauge gauge = gaugeAt(runner, change, pair.base);
+  RevertEffect effect = judgeCure(gauge, change, gauge.rule().scale, pair,
+                                  {mostPairs, runner.config().measure.confirmSeconds});
+  if (change.isFailure() && !change.noisy && effect.without == 1) {
+    const std::string_view now = nameOf(gauge.statusAt(pair.reverted));
+    effect.text = effect.kind == Kind::Cures
+                      ? fmt::format("{} -> {}", nameOf(gauge.statusAt(pair.base)), now)
+                      : fmt::format("still {}", now);
+  }
+  return effect;
 }
 
 } // namespace
 
-std::string Trial::describe() const {
-  Strings parts;
-  for (const auto& [heading, lines] :
-       {std::pair("cures", &cured), std::pair("does not cure", &notCured),
-        std::pair("too noisy to tell", &undecided), std::pair("breaks", &broken),
-        std::pair("makes worse", &slowed), std::pair("not checked", &unchecked)})
-    if (!lines->empty())
-      parts.push_back(fmt::format("{}:\n{}", heading, indent(join(*lines, "\n"), "  ")));
-  if (broken.empty() && unchecked.empty())
-    parts.emplace_back("breaks no test");
-  return join(parts, "\n");
+SeriesGauge gaugeAt(Runner& runner, Change change, const std::string& base) {
+  const Job& job = *runner.findJob(change.job);
+  if (const Program* program = runner.findProgram(job, change.test)) {
+    const Result result =
+        runner.measure(base, job, {program}, {trialPurpose, aspect::runCount}).at(change.test);
+    change.behaviour = result.behaviour();
+    if (stageOf(result.status) == stageOf(change.statusAfter)) {
+      change.statusAfter = result.status;
+      change.detail = result.detail;
+    }
+  }
+  return {runner, change, trialPurpose};
 }
 
 bool isObservable(Runner& runner, const Regression& regression, const std::string& revision) {
@@ -105,28 +196,19 @@ bool isObservable(Runner& runner, const Regression& regression, const std::strin
   });
 }
 
-Trial tryRevert(Runner& runner, const Regression& regression, const std::string& base,
-                const std::string& reverted) {
-  Trial trial;
-  const Build build = runner.compiler(regression.compiler).build(reverted, Freshness::Clean);
-  if (!build.succeeded()) {
-    trial.broken.push_back("with the revert, the compiler does not build: " + build.failure);
-    return trial;
-  }
-  for (const Job& job : runner.config().jobs) {
-    try {
-      if (job.compiler == regression.compiler)
-        checkHarm(runner, job, base, reverted, trial);
-    } catch (const Fault& fault) {
-      trial.unchecked.push_back(job.name + ": " + firstLine(fault.what()));
-    }
-  }
+Effects findCures(Runner& runner, const Regression& regression, const Pair& pair) {
+  Effects effects;
   for (const Change& change : bySeverity(regression.changes))
     if (SeriesGauge::isMeasurable(runner, change))
-      checkCure(runner, change, base, reverted, trial);
-  if (trial.cured.empty() && trial.notCured.empty() && trial.undecided.empty())
-    trial.unchecked.emplace_back("none of its jobs and tests is in the config any more");
-  return trial;
+      effects.push_back(findCure(runner, change, pair));
+  if (effects.empty())
+    effects.push_back(
+        {.kind = Kind::Unchecked, .text = "none of its jobs and tests is in the config any more"});
+  return effects;
+}
+
+Effects findSideEffects(Runner& runner, const Regression& regression, const Pair& pair) {
+  return SideEffects(runner, regression, pair).find();
 }
 
 } // namespace nightjar

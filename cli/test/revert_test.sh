@@ -3,6 +3,8 @@
 # shellcheck disable=SC2119 # The arguments of the helpers are optional.
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"
+# shellcheck source=cli/test/revert_lib.sh
+source "$(dirname "$0")/revert_lib.sh"
 
 test_steps_can_be_taken_one_at_a_time() {
   first_night
@@ -35,7 +37,10 @@ test_revert_that_breaks_another_test_is_not_verified() {
   nj 0 nightly
   commit "Be right, though slower" src/flags.d/mode -DSLOW_ONE
   nj 1 nightly --json
-  expect_json '.regressions[0].revert.verified' false
+  expect_json '.regressions[0].revert | [.verified, .recommended, .reason]' \
+    '[false,false,"it breaks suite/two"]'
+  expect_json '.regressions[0].revert | [.cures[].test, (.breaks[] | .test, .without, .with)]' \
+    '["suite/one","suite/two",0,1]'
   expect_in "$(jq -r '.regressions[0].revert.patch' out)" "suite/two pass -> wrong-output"
 }
 
@@ -46,15 +51,6 @@ test_revert_that_does_not_cure_is_not_verified() {
   nj 1 nightly
   expect_in out "NOT verified"
   expect_in out "still wrong-output"
-}
-
-test_conflict_is_explained() {
-  first_night
-  add_flag mode -DSLOW_ONE
-  commit "Build on it" src/flags.d/mode "-DSLOW_ONE -DMORE"
-  nj 1 nightly --json
-  expect_json '.regressions[] | [.revert, .revert_report]' \
-    '[null,"it conflicts with later commits in src/flags.d/mode"]'
 }
 
 test_revert_is_tested_again_when_the_tip_moves() {
@@ -130,6 +126,78 @@ test_revert_cures_a_failure_that_has_changed_its_kind() {
   nj 0 regressions --json
   expect_json '.regressions[].revert.verified' true
   expect_in out "crash -> pass"
+}
+
+test_account_has_gains_and_losses_and_weighs_them() {
+  first_night one two three
+  add_flag trade "-DSLOW_ONE -DFAST_TWO"
+  nj 1 nightly
+  nj 0 regressions --json
+  expect_json '.regressions[0].revert | [.verified, .recommended, .real_time, .cures[].test, .slows[].test]' \
+    '[true,true,"not-measured","suite/one","suite/two"]'
+  expect_json '.regressions[0].revert | [.cures[0], .slows[0] | .with < .without]' '[true,false]'
+  add_flag bargain "-DCREEP1_THREE -DCREEP2_THREE -DFAST_ONE"
+  nj 1 nightly --json
+  expect_json '.regressions[0].revert | [.verified, .recommended, .reason]' \
+    '[true,false,"in run.instructions it loses more than it gains"]'
+}
+
+test_real_time_has_the_last_word() {
+  new_repo
+  new_suite one
+  new_config
+  time_too
+  add_flag mode -DSLEEP_ONE
+  nj 0 nightly
+  commit "Do more, and wait less" src/flags.d/mode -DSLOW_ONE
+  nj 1 nightly --json
+  expect_json '.regressions[0].revert | [.verified, .recommended, .real_time]' '[true,false,"not-worse"]'
+  nj 0 regressions
+  expect_in out "NOT recommended: the counts got worse, but real time did not"
+}
+
+test_emulated_time_has_no_say() {
+  new_repo clang-19
+  new_suite one
+  new_config armv6
+  time_too
+  add_flag mode -DSLEEP_ONE
+  nj 0 nightly
+  commit "Do more, and wait less" src/flags.d/mode -DSLOW_ONE
+  nj 1 nightly --json
+  expect_json '.regressions[0].revert | [.recommended, .real_time]' '[true,"not-measured"]'
+}
+
+test_stacked_revert_is_checked_for_harm_at_the_tip_too() {
+  new_repo
+  new_suite one two
+  new_config
+  sed -i 's/^#ifdef WRONG_TWO/#if defined CRASH_ONE \&\& !defined SLOW_ONE/' suite/two.c
+  nj 0 nightly
+  add_flag SLOW_ONE
+  add_flag CRASH_ONE
+  nj 1 nightly --json
+  expect_json '.regressions[] | select(.subject == "Add SLOW_ONE") | .revert
+    | [.verified, .measured_without, .cures[].test, .breaks[].test]' \
+    "[false,[\"$(tip)\"],\"suite/one\",\"suite/two\"]"
+}
+
+test_branch_in_our_clone_outlives_fetches_and_the_clone_itself() {
+  first_night
+  add_flag SLOW_ONE
+  nj 1 nightly
+  expect_branch_reverts_the_tip
+  rm -rf state/clones
+  nj 0 nightly
+  expect_branch_reverts_the_tip
+  expect_equal "$(git -C repo for-each-ref --format='%(refname)')" refs/heads/main
+}
+
+expect_branch_reverts_the_tip() {
+  nj 0 regressions --json
+  git -C repo fetch -q "$(revert_key clone)" "$(revert_key branch)"
+  expect_equal "$(git -C repo rev-parse FETCH_HEAD FETCH_HEAD^ 'FETCH_HEAD^{tree}')" \
+    "$(revert_key commit && git -C repo rev-parse HEAD 'HEAD^^{tree}')"
 }
 
 run_tests "$@"

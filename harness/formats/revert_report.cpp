@@ -84,7 +84,7 @@ Json revertJson(const Revert& revert, const Path& patch) {
 
 } // namespace
 
-std::string describeTrial(const Revert& revert, bool inFull) {
+std::string describeTrial(const Revert& revert) {
   constexpr std::size_t mostShown = 12;
   Strings parts;
   if (!revert.dependents.empty())
@@ -97,7 +97,7 @@ std::string describeTrial(const Revert& revert, bool inFull) {
     for (const RevertEffect& effect : revert.effects)
       if (effect.kind == heading.kind)
         lines.push_back(trim(fmt::format("{} {} {}", effect.job, effect.test, effect.text)));
-    if (!inFull && lines.size() > mostShown) {
+    if (lines.size() > mostShown) {
       lines[mostShown - 1] = fmt::format("and {} more", lines.size() - mostShown + 1);
       lines.resize(mostShown);
     }

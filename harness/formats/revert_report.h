@@ -8,9 +8,9 @@
 
 namespace nightjar {
 
-/// What was reverted and what that did, under headings; empty parts are left out. With `inFull`, no
-/// list is cut short.
-std::string describeTrial(const Revert& revert, bool inFull);
+/// What was reverted and what that did, under headings; empty parts are left out. Long lists are
+/// cut short.
+std::string describeTrial(const Revert& revert);
 
 /// "landed on main as 1a2b3c4d5e", "not pushed: …".
 std::string describeAction(const RevertAction& action);
