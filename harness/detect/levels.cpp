@@ -26,19 +26,31 @@ double middleOf(Values values) {
   return middleInPlace(copy);
 }
 
+std::pair<double, double> extremesOf(Values values) {
+  // std::ranges::minmax branches on every pair, and noise makes half of the guesses wrong.
+  double least = values[0];
+  double most = values[0];
+  for (const double value : values) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+  }
+  return {least, most};
+}
+
 std::vector<double> onRelativeScale(Values values) {
   std::vector<double> scaled(values.begin(), values.end());
   if (values.empty())
     return scaled;
-  const auto [least, most] = std::ranges::minmax(values);
+  const auto [least, most] = extremesOf(values);
   if (isLogarithmic(least, most)) {
     const double origin = std::log(values[0]);
     for (double& value : scaled)
       value = std::log(value) - origin;
-  } else if (const double unit = std::max(most, -least); unit > 0) {
-    const double origin = values[0] / unit;
+  } else if (const double unit = std::max(most, -least); std::isnormal(unit)) {
+    const double factor = 1 / unit;
+    const double origin = values[0] * factor;
     for (double& value : scaled)
-      value = value / unit - origin;
+      value = value * factor - origin;
   }
   return scaled;
 }

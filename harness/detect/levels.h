@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace nightjar {
@@ -19,6 +20,9 @@ constexpr double leastNoise = leastStep / 8;
 
 /// The median; of an even number, the upper one, so that it is a value that was measured.
 double middleOf(Values values);
+
+/// The least and the greatest.
+std::pair<double, double> extremesOf(Values values);
 
 /// The values on a scale where a difference of 0.01 is about 1%: logarithms, or, if the values
 /// lie close together or are not all positive, fractions of the largest.

@@ -181,7 +181,7 @@ std::vector<Move> movesOf(Values values, const Bounds& bounds, double noise) {
 std::pair<double, double> endsOf(Values values, const Move& move) {
   const std::size_t count = std::min<std::size_t>(move.from + 1, 5);
   const double before = middleOf(values.subspan(move.from + 1 - count, count));
-  const auto [least, most] = std::ranges::minmax(values);
+  const auto [least, most] = extremesOf(values);
   return {before, isLogarithmic(least, most) ? before * std::exp(move.size)
                                              : before + move.size * std::max(most, -least)};
 }

@@ -6,8 +6,6 @@
 
 #include "harness/detect/levels.h"
 
-#include <utility>
-
 namespace nightjar {
 
 struct Move {

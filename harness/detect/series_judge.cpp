@@ -55,6 +55,30 @@ std::vector<Shift> judgeExact(Values values, Values scaled, const Sensitivity& s
   return shifts;
 }
 
+/// Most series show nothing on most nights, and this sees so at a third of the cost: it needs no
+/// medians, since it says yes only if there is no spike for them to deal with.
+bool isPlainNoise(Values scaled) {
+  constexpr double largestJump = 3.4;
+  constexpr double largestLast = 2.8;
+  double squares = 0;
+  double largest = 0;
+  for (std::size_t i = 1; i < scaled.size(); ++i) {
+    const double square = (scaled[i] - scaled[i - 1]) * (scaled[i] - scaled[i - 1]);
+    squares += square;
+    largest = std::max(largest, square);
+  }
+  const std::size_t size = scaled.size();
+  const double variance = squares / static_cast<double>(size - 1) / 2;
+  if (largest > 2 * variance * largestJump * largestJump)
+    return false;
+  const Sums sums(scaled);
+  for (std::size_t runs = 1; runs <= spikeReach; ++runs)
+    if (std::pow(sums.mean(size - runs, size) - sums.mean(0, size), 2) * static_cast<double>(runs) >
+        variance * largestLast * largestLast)
+      return false;
+  return !mayHaveBoundary(sums, 0.8 * penalty * variance);
+}
+
 class NoisyJudge {
 public:
   NoisyJudge(const SeriesHistory& history, const Sensitivity& sensitivity, Values scaled,
@@ -308,11 +332,13 @@ std::vector<Shift> judgeSeries(const SeriesHistory& history, const Sensitivity& 
   const Values values = history.values;
   if (values.size() < 2)
     return {};
-  const auto [least, most] = std::ranges::minmax(values);
+  const auto [least, most] = extremesOf(values);
   if (least > 0 ? !reaches(least, most, std::min(sensitivity.step, sensitivity.drift))
                 : least == most)
     return {};
   const std::vector<double> scaled = onRelativeScale(values);
+  if (values.size() >= 4 * shortHistory && !history.shouldBeExact && isPlainNoise(scaled))
+    return {};
   const double noise = noiseOf(scaled);
   if (history.shouldBeExact &&
       (values.size() < shortHistory ? history.spread : noise) < sensitivity.step / 4)

@@ -53,6 +53,8 @@ struct Sighting {
   /// The likeliest place, and all that are plausible, oldest first.
   Place place;
   std::vector<Place> places;
+  /// Of a drift so short that noise could have made it out of a step, where that might lie.
+  std::vector<Place> stairs;
 };
 
 } // namespace nightjar

@@ -70,6 +70,12 @@ void settlePlaces(std::vector<Sighting>& sightings, std::size_t runs) {
     }
   }
   for (Sighting& sighting : sightings) {
+    const auto supportOf = [&](const Sighting::Place& place) { return support[place.bad]; };
+    if (const auto stair = std::ranges::max_element(sighting.stairs, {}, supportOf);
+        stair != sighting.stairs.end() && supportOf(*stair) > 1.5) {
+      sighting.kind = AlertKind::Step;
+      sighting.places = {*stair};
+    }
     sighting.place = std::ranges::max(sighting.places, {}, &Sighting::Place::weight);
     std::erase_if(sighting.places, [&](const Sighting::Place& place) {
       return place.weight < plausible * sighting.place.weight;
@@ -161,6 +167,10 @@ void WindowJudge::gather(std::uint32_t test) {
       }
     }
     cells = cells.subspan(count);
+    // The processor does not follow a hundred streams by itself.
+    for (const std::size_t ahead : {8U, 12U})
+      if (ahead < cells.size())
+        __builtin_prefetch(&cells[ahead]);
   }
   std::ranges::sort(filled_);
 }
@@ -174,6 +184,7 @@ bool WindowJudge::hasSameHash(const Sighting::Place& place) const {
 
 void WindowJudge::add(std::uint32_t test, std::uint32_t metric, const Column& column,
                       const Shift& shift) {
+  constexpr std::size_t longestDoubtfulDrift = 16;
   const MetricSchema& schema = window_.metrics[metric];
   const bool isStatus = schema.type == MetricType::Status;
   Sighting sighting{.test = test,
@@ -189,6 +200,11 @@ void WindowJudge::add(std::uint32_t test, std::uint32_t metric, const Column& co
                     .after = shift.after};
   if (shift.drift)
     sighting.places.push_back({column.runs[shift.from], column.runs[shift.to]});
+  if (shift.drift && shift.noisy && shift.to - shift.from <= longestDoubtfulDrift)
+    for (std::size_t index = shift.from; index < shift.to; ++index)
+      if (const Sighting::Place stair{column.runs[index], column.runs[index + 1]};
+          !(schema.ignoreSameHash && hasSameHash(stair)))
+        sighting.stairs.push_back(stair);
   for (const Shift::Place& place : shift.places) {
     // No commit lies between two runs of one order.
     std::size_t good = place.index - 1;
