@@ -2,8 +2,7 @@
 #include "bisect/night/night.h"
 #include "bisect/probes/one_shot.h"
 #include "cli/commands.h"
-#include "harness/formats/json_report.h"
-#include "harness/formats/text_report.h"
+#include "harness/formats/bisection_report.h"
 #include "harness/support/error.h"
 
 namespace nightjar::cli {
@@ -11,23 +10,32 @@ namespace {
 
 std::int64_t id = 0;
 OneShot request;
+Budget given{0, 0};
+
+Budget overridden(Budget budget) {
+  return {given.builds > 0 ? given.builds : budget.builds,
+          given.seconds > 0 ? given.seconds : budget.seconds};
+}
 
 BisectionReport search(const Options& options) {
   if (!request.repo.empty()) {
     if (request.script.empty() && request.value.empty() && request.cc.empty())
       throw InputError("say what to test with --script, --value or --cc");
+    request.budget = overridden({});
     return bisectOnce(request);
   }
   if (id == 0)
     throw InputError("give a regression's id, or --repo, --good, --bad and what to test; see "
                      "`nightjar bisect --help`");
-  Runner runner(loadConfig(options.config));
+  Config config = loadConfig(options.config);
+  config.budget = overridden(config.budget);
+  Runner runner(std::move(config));
   return bisectRegression(runner, claimRegression(runner, id));
 }
 
 int bisect(const Options& options) {
   const BisectionReport report = search(options);
-  print(options.json ? bisectionJson(report) : renderBisection(report, colour()));
+  print(options.json ? verdictJson(report) : renderVerdict(report, colour()));
   return exitDone;
 }
 
@@ -67,6 +75,17 @@ void declare(const Command& root) {
       .needs(cc);
   command.option("--flags", request.flags, "F", "For the compiler, as in --flags='-O2 -g'")
       .needs(cc);
+  command.flag("--explain", request.explain, "Go on to the function and the pass").needs(cc);
+  command.flag("--revert", request.revert, "Prepare and test the revert of each culprit")
+      .needs(repo);
+  command
+      .option("--path", request.paths, "PATH", "Only commits that touch it count; may be repeated")
+      .needs(repo);
+  command
+      .option("--max-builds", given.builds, "N",
+              "Stop after so many builds, with the range that is left")
+      .positive();
+  command.option("--max-seconds", given.seconds, "SECONDS", "Or after so much time").positive();
   script.excludes(value).excludes(cc);
   value.excludes(cc);
   command.option("--threshold", request.threshold, "PERCENT", "The smallest change that counts")

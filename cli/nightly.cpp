@@ -27,6 +27,7 @@ void declare(const Command& root) {
   command.option("--since", night.since, "REV", "Compare with this revision, not the last night's");
   command.flag("--no-bisect", night.bisect,
                "Only find changes; `nightjar bisect ID` does the rest");
+  command.flag("--no-explain", night.explain, "Do not look for the function and the pass");
   command.flag("--no-revert", night.revert, "Prepare no reverts");
 }
 

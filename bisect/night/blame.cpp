@@ -3,6 +3,7 @@
 #include "bisect/probes/bisection.h"
 #include "harness/detect/examine.h"
 #include "harness/detect/series_gauge.h"
+#include "harness/support/hash.h"
 #include "harness/support/log.h"
 
 #include <algorithm>
@@ -27,15 +28,19 @@ private:
   Runner& runner_;
   const Regression& original_;
   Compiler& compiler_;
+  Allowance allowance_;
   Changes queue_;
   /// The compiler's other regressions, and the new ones (with id 0).
   std::vector<Regression> groups_;
   std::set<std::size_t> touched_;
+  /// Those that are finished once their findings are stored.
+  std::vector<std::int64_t> finished_;
 };
 
 Blame::Blame(Runner& runner, const Regression& original)
     : runner_(runner), original_(original), compiler_(runner.compiler(original.compiler)),
-      queue_(original.changes), groups_(runner.regressions().list(false, original.compiler)) {
+      allowance_(compiler_, runner.config().budget), queue_(original.changes),
+      groups_(runner.regressions().list(false, original.compiler)) {
   std::erase_if(groups_, [&](const Regression& other) {
     return other.id == original.id || other.verdict == Verdict::Pending ||
            (other.state != RegressionState::Open && other.state != RegressionState::Fixed);
@@ -95,8 +100,11 @@ bool Blame::discountKnown(const Change& change, Suspect& suspect) const {
 void Blame::file(Change change, Suspect suspect) {
   if (suspect.verdict != Verdict::Culprit && !discountKnown(change, suspect))
     return;
-  change.good = suspect.good;
-  change.bad = suspect.bad;
+  // An unfinished search goes on from its probes, and a noisy one needs its old ends for that.
+  if (!suspect.unfinished || !suspect.noisy) {
+    change.good = suspect.good;
+    change.bad = suspect.bad;
+  }
   change.noisy = suspect.noisy;
   if (suspect.after > suspect.before) {
     change.before = suspect.before;
@@ -128,29 +136,49 @@ void Blame::file(Change change, Suspect suspect) {
 }
 
 void Blame::bisectChange(const Change& change) {
-  constexpr int mostPairs = 100;
   const std::size_t length = compiler_.line(change.good, change.bad).size();
   if (length > 2)
     log::note("{}: bisecting {} of {} over {}", change.job, change.metric, change.test,
               plural(length - 1, "revision"));
   SeriesGauge gauge(runner_, change, purpose);
-  Quest quest{.good = change.good,
-              .bad = change.bad,
-              .scale = gauge.rule().scale,
-              .noisy = change.noisy,
-              .before = change.before,
-              .after = change.after,
-              .patience = {mostPairs, runner_.config().measure.confirmSeconds}};
+  const Job& job = *runner_.findJob(change.job);
+  const Program* program = runner_.findProgram(job, change.test);
+  const std::string context = program == nullptr ? compiler_.provenance(change.bad)
+                                                 : runner_.context(change.bad, job, *program);
+  Prober prober(compiler_, gauge, allowance_, &runner_.database(),
+                {.key = hashOf(change.job, change.test, change.metric, nameOf(change.statusAfter),
+                               change.behaviour, context),
+                 .compiler = original_.compiler,
+                 .regression = original_.id,
+                 .job = change.job,
+                 .test = change.test,
+                 .metric = change.metric,
+                 .good = change.good,
+                 .bad = change.bad});
+  Quest quest{gauge.rule().scale, change.noisy};
   for (const Regression& known : groups_)
     quest.hints.push_back(known.culprit());
-  const std::vector<Suspect> suspects = bisect(compiler_, gauge, quest);
+  // Two releases that are neighbours have been sampled against each other already.
+  const std::vector<Suspect> suspects =
+      change.noisy && length == 2 && !compiler_.hasHistory()
+          ? std::vector<Suspect>{{.verdict = Verdict::Culprit,
+                                  .good = change.good,
+                                  .bad = change.bad,
+                                  .candidates = {change.bad},
+                                  .confidence = 1 - falseAlarmRisk,
+                                  .noisy = true}}
+          : bisect(prober, quest).suspects;
+  const bool finished = std::ranges::none_of(suspects, &Suspect::unfinished);
+  if (finished)
+    finished_.push_back(prober.record().id);
   for (const Suspect& suspect : suspects) {
     Change step = change;
-    if (change.isFailure() && !suspect.noisy)
+    if (change.isFailure() && !suspect.noisy && !suspect.unfinished)
       step.statusBefore = gauge.statusAt(suspect.good);
     file(std::move(step), suspect);
   }
-  if (change.isFailure() && !change.noisy && !suspects.empty() && compiler_.hasHistory())
+  if (finished && change.isFailure() && !change.noisy && !suspects.empty() &&
+      compiler_.hasHistory())
     lookBehind(change, suspects.front());
 }
 
@@ -178,6 +206,8 @@ std::vector<Regression> Blame::store() {
                                  : fmt::format("it has the cause of regression {}", stored[0].id);
     runner_.regressions().save(closed);
   }
+  for (const std::int64_t bisection : finished_)
+    ProbeStore(runner_.database()).finish(bisection);
   transaction.commit();
   return stored;
 }
@@ -228,6 +258,8 @@ BisectionReport bisectRegression(Runner& runner, const Regression& regression) {
       report.revisions[found.culprit()] =
           runner.runs().findRevision(found.compiler, found.culprit()).value();
   }
+  for (const BisectionRecord& bisection : ProbeStore(runner.database()).list(regression.id))
+    report.bisections.push_back(bisection.id);
   report.builds = runner.compiler(regression.compiler).builds();
   report.measurements = runner.measurements();
   return report;

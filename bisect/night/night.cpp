@@ -1,5 +1,6 @@
 #include "bisect/night/night.h"
 
+#include "bisect/explain/explain.h"
 #include "bisect/night/blame.h"
 #include "bisect/night/follow_up.h"
 #include "bisect/night/relapse.h"
@@ -63,6 +64,9 @@ void watchCompiler(Runner& runner, const std::string& compiler, const NightOptio
   forEachOpen(runner, compiler, report, blame);
   forEachOpen(runner, compiler, report,
               [&](Regression& regression) { followUp(runner, regression, options.revert); });
+  if (options.explain)
+    forEachOpen(runner, compiler, report,
+                [&](Regression& regression) { explainNewCulprit(runner, regression); });
   for (const Regression& before : wereOpen) {
     const Regression now = runner.regressions().find(before.id).value();
     if (now.state == RegressionState::Fixed && now.announced)

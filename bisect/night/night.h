@@ -10,6 +10,7 @@ struct NightOptions {
   /// Compare the tip with this revision instead of the last night's.
   std::string since;
   bool bisect = true;
+  bool explain = true;
   bool revert = true;
 };
 

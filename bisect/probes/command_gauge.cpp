@@ -1,14 +1,45 @@
 #include "bisect/probes/command_gauge.h"
 
+#include "harness/detect/signature.h"
 #include "harness/support/process.h"
 
 namespace nightjar {
+namespace {
+
+std::string endOf(const std::string& stream) {
+  constexpr std::size_t keptLines = 20;
+  constexpr std::size_t keptBytes = 4000;
+  const std::string end = lastLines(stream, keptLines);
+  return end.empty()
+             ? ""
+             : "\n" + indent(end.substr(end.size() - std::min(end.size(), keptBytes)), "    ");
+}
+
+/// Exit statuses below 126 are all one kind: a script may count its failures in them.
+std::string endingOf(const Outcome& outcome) {
+  constexpr int shellSignals = 128;
+  constexpr int lastSignal = 64;
+  if (outcome.ending == Ending::Signalled)
+    return fmt::format("signal {}", outcome.code);
+  if (outcome.ending != Ending::Exited)
+    return "stopped";
+  if (outcome.code > shellSignals && outcome.code <= shellSignals + lastSignal)
+    return fmt::format("signal {}", outcome.code - shellSignals);
+  return outcome.code == 126 || outcome.code == 127 ? "command not found" : "failure";
+}
+
+} // namespace
+
+void CommandGauge::forget(const std::string& revision) {
+  Gauge::forget(revision);
+  compiler_.forgetFailure(revision);
+}
 
 std::optional<Reading> CommandGauge::take(const std::string& revision, Effort effort) {
   constexpr int cannotTest = 125;
   const bool clean = effort == Effort::Confirm || distrustsBuilds();
   const Build build = compiler_.build(revision, clean ? Freshness::Clean : Freshness::Any);
-  lastProblem_ = build.failure;
+  account_ = {build.succeeded(), build.failure};
   couldNotRun_ = false;
   if (!build.succeeded())
     return std::nullopt;
@@ -18,23 +49,31 @@ std::optional<Reading> CommandGauge::take(const std::string& revision, Effort ef
                                .folder = build.checkout,
                                .environment = build.scriptEnvironment,
                                .limits = {.seconds = timeout_}});
-  const bool exited = outcome.ending == Ending::Exited;
-  couldNotRun_ = exited && (outcome.code == 126 || outcome.code == 127);
-  lastProblem_ = trim("the command ended with " + outcome.describe() + "\n" +
-                      indent(lastLines(outcome.errors, 5), "    "));
+  const std::string ending = endingOf(outcome);
+  couldNotRun_ = ending == "command not found";
+  account_.log = "the command ended with " + outcome.describe() + endOf(outcome.output) +
+                 endOf(outcome.errors);
   if (!outcome.succeeded())
     requireFreeSpace(build.checkout);
   if (kind_ == Kind::Script) {
-    if (exited && outcome.code == cannotTest)
+    if (outcome.succeeded())
+      return Reading{0};
+    if (outcome.ending == Ending::Exited && outcome.code == cannotTest)
       return std::nullopt;
-    return outcome.succeeded() ? Reading{0} : Reading{1, exited ? outcome.describe() : "stopped"};
+    const std::string kind = failureKind(ending, outcome.errors + "\n" + outcome.output);
+    const std::string lastWords =
+        lastLines(outcome.errors.empty() ? outcome.output : outcome.errors, 1);
+    return Reading{
+        1, fmt::format("{} {} {}", kind, outcome.code, signatureOf(lastWords.substr(0, 500))),
+        kind};
   }
   if (!outcome.succeeded())
     return std::nullopt;
   const std::string line = trim(lastLines(outcome.output, 1));
   const std::optional<double> value = parseNumber(line);
   if (!value) {
-    lastProblem_ = "the last line that the command printed is not a number: \"" + line + "\"";
+    account_.log =
+        "the last line that the command printed is not a number: \"" + line.substr(0, 200) + "\"";
     return std::nullopt;
   }
   return Reading{kind_ == Kind::NegatedValue ? -*value : *value};

@@ -15,8 +15,7 @@ public:
       : compiler_(compiler), command_(std::move(command)), kind_(kind), timeout_(timeout) {}
 
   int measurements() const { return measurements_; }
-  /// Why the last reading was missing or bad.
-  const std::string& lastProblem() const { return lastProblem_; }
+  void forget(const std::string& revision) override;
   /// Whether the shell could not find or execute the command, the last time.
   bool couldNotRun() const { return couldNotRun_; }
 
@@ -29,7 +28,6 @@ private:
   Kind kind_;
   double timeout_;
   int measurements_ = 0;
-  std::string lastProblem_;
   bool couldNotRun_ = false;
 };
 

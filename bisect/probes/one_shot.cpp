@@ -1,10 +1,13 @@
 #include "bisect/probes/one_shot.h"
 
-#include "bisect/probes/bisection.h"
+#include "bisect/explain/explain.h"
 #include "bisect/probes/command_gauge.h"
+#include "bisect/probes/one_shot_session.h"
+#include "bisect/search/oracle.h"
 #include "harness/detect/series_gauge.h"
-#include "harness/formats/amounts.h"
+#include "harness/store/database.h"
 #include "harness/support/error.h"
+#include "harness/support/hash.h"
 #include "harness/support/log.h"
 
 #include <algorithm>
@@ -12,130 +15,96 @@
 namespace nightjar {
 namespace {
 
-constexpr Patience patience{300, 3600};
-
-CompilerConfig compilerOf(const OneShot& request) {
-  CompilerConfig config{.repo = request.repo, .build = request.build, .cc = request.cc};
-  if (!isUrl(config.repo)) {
-    config.repo = absolutePath(config.repo);
-    if (!fs::exists(config.repo))
-      throw InputError("--repo: {} does not exist", request.repo);
+/// A bisection of a command is worth having on a machine without PostgreSQL too.
+std::optional<Connection> databaseIfAny() {
+  try {
+    return openDatabase();
+  } catch (const Fault& fault) {
+    if (chosenDatabase())
+      throw;
+    log::warning("the probes are not stored, so this search cannot be resumed: {}", fault.what());
+    return std::nullopt;
   }
-  config.name = "bisect:" + Path(config.repo).filename().string();
-  return config;
 }
 
-Quest resolveEnds(Compiler& compiler, const OneShot& request) {
-  const Repository& repository = compiler.repository();
-  const auto resolve = [&](const char* option, const std::string& name) {
-    if (const std::optional<std::string> commit = compiler.resolve(name))
-      return *commit;
-    throw InputError("{}: \"{}\" names no commit in {}{}", option, name, request.repo,
-                     repository.isShallow() ? ", which is shallow; try `git fetch --unshallow`"
-                                            : "");
-  };
-  Quest quest{.good = resolve("--good", request.good),
-              .bad = resolve("--bad", request.bad),
-              .patience = patience};
-  if (quest.good == quest.bad)
-    throw InputError("--good and --bad are the same commit, {}", shortId(quest.good));
-  if (repository.isAncestor(quest.bad, quest.good))
-    throw InputError("--bad ({}) is an ancestor of --good ({}); swap them", request.bad,
-                     request.good);
-  if (compiler.line(quest.good, quest.bad).empty())
-    throw InputError("{} and {} have no history in common{}", request.good, request.bad,
-                     repository.isShallow() ? " in this shallow repository" : "");
-  return quest;
+/// Scripts get mended between two tries, and their old answers must not carry over.
+Strings filesNamedIn(const std::string& command) {
+  Strings hashes;
+  for (std::string word : splitWords(command)) {
+    std::erase_if(word, [](char c) { return contains("'\";", std::string_view(&c, 1)); });
+    if (word.starts_with('/') && isFile(word) &&
+        (isExecutable(word) || word.ends_with(".sh") || word.ends_with(".py")))
+      hashes.push_back(hashFile(word));
+  }
+  return hashes;
 }
 
 /// Whether repeated readings of both ends agree.
-bool isSteady(Gauge& gauge, const Quest& quest) {
+bool isSteady(Prober& prober) {
   constexpr int repeats = 2;
-  for (int i = 0; i < repeats; ++i) {
-    for (const std::string& end : {quest.good, quest.bad}) {
-      const std::optional<Reading> again = gauge.read(end, Gauge::Effort::Sample);
-      if (!again || again->value != gauge.read(end)->value)
-        return false;
+  try {
+    for (int i = 0; i < repeats; ++i) {
+      for (const std::string& end : {prober.record().good, prober.record().bad}) {
+        const std::optional<Reading> again = prober.read(end, Gauge::Effort::Sample);
+        if (!again || again->value != prober.read(end)->value)
+          return false;
+      }
     }
+  } catch (const OutOfBudget&) {
+    return false;
   }
   return true;
 }
 
-Contrast contrastEnds(Gauge& gauge, const Quest& quest) {
-  // With no idea of the step, give up on one that is small beside the noise.
-  constexpr double smallStepInDeviations = 0.35;
-  if (quest.noisy) {
-    const double least = quest.scale.leastDistance();
-    return interleave(gauge, quest.good, quest.bad, quest.scale,
-                      {least, least, smallStepInDeviations}, patience);
+/// A command may give no answer now and then, unless it is an exact script.
+void requireTestable(Prober& prober, const char* option, const std::string& revision, int tries) {
+  for (; tries > 0; --tries) {
+    if (prober.read(revision))
+      return;
+    if (!prober.account().built)
+      break;
+    if (tries > 1)
+      prober.forget(revision);
   }
-  const double before = gauge.read(quest.good)->value;
-  const double after = gauge.read(quest.bad)->value;
-  return {quest.scale.isWorse(before, after) ? Finding::Worse : Finding::NotWorse, before, after};
-}
-
-/// `sign` turns the gauge's values back into the user's.
-BisectionReport search(Compiler& compiler, Gauge& gauge, Quest quest, const std::string& metric,
-                       double sign = 1) {
-  BisectionReport report{.metric = metric};
-  const Contrast ends = contrastEnds(gauge, quest);
-  quest.before = ends.before;
-  quest.after = ends.after;
-  // Without a threshold from the user, a step counts if it is a tenth of the whole change.
-  if (quest.scale.kind == Scale::Kind::Difference && quest.scale.threshold == 0)
-    quest.scale.floor = (ends.after - ends.before) / 10;
-
-  if (ends.finding == Finding::Worse) {
-    log::note("bisecting {}", plural(compiler.line(quest.good, quest.bad).size() - 1, "commit"));
-    report.suspects = bisect(compiler, gauge, quest);
-    if (report.suspects.empty())
-      report.note = "the ends differed at first, but not along the history that leads to --bad";
-  } else if (ends.finding == Finding::Unclear) {
-    report.suspects = {{.good = quest.good,
-                        .bad = quest.bad,
-                        .before = ends.before,
-                        .after = ends.after,
-                        .candidates = compiler.repository().between(quest.good, quest.bad, {}),
-                        .noisy = true,
-                        .note = "the measurements are too noisy to tell the two ends apart"}};
-  } else if (metric != metric::status) {
-    report.note = "--bad is not worse than --good: " +
-                  formatStep(metric, sign * ends.before, sign * ends.after);
-  } else {
-    report.note = fmt::format("--good fails in {:.0f}% of runs and --bad in {:.0f}%",
-                              ends.before * 100, ends.after * 100);
-  }
-  for (Suspect& suspect : report.suspects) {
-    suspect.before *= sign;
-    suspect.after *= sign;
-    report.revisions[suspect.bad] = compiler.describe(suspect.bad);
-  }
-  report.builds = compiler.builds();
-  return report;
+  prober.finish();
+  throw InputError("{} ({}) cannot be tested: {}", option, shortId(revision), prober.account().log);
 }
 
 BisectionReport bisectCommand(const OneShot& request) {
   const bool isScript = !request.script.empty();
+  const std::string& command = isScript ? request.script : request.value;
   const CompilerConfig config = compilerOf(request);
   const FileLock lock = lockStateFolder();
   Compiler compiler(config, stateFolder(), Config().cacheBytes);
-  Quest quest = resolveEnds(compiler, request);
-  CommandGauge gauge(compiler, isScript ? request.script : request.value,
+  BisectionRecord record = recordOf(compiler, request);
+  record.test = command;
+  record.metric = isScript ? metric::status : request.higherIsBetter ? "negated value" : "value";
+  record.key = hashOf(config.repo, compiler.provenance(record.bad), command, record.metric,
+                      request.flaky, request.timeout, filesNamedIn(request.build + " " + command));
+  CommandGauge gauge(compiler, command,
                      isScript                 ? CommandGauge::Kind::Script
                      : request.higherIsBetter ? CommandGauge::Kind::NegatedValue
                                               : CommandGauge::Kind::Value,
                      request.timeout);
+  std::optional<Connection> database = databaseIfAny();
+  Allowance allowance(compiler, request.budget);
+  Prober prober(compiler, gauge, allowance, database ? &*database : nullptr, record);
+  const int tries = isScript && !request.flaky ? 1 : 3;
+  requireTestable(prober, "--good", record.good, tries);
   // At the bad end, a command that is not found may be the very regression.
-  if (!gauge.read(quest.good) || gauge.couldNotRun())
-    throw InputError("--good ({}) cannot be tested: {}", request.good, gauge.lastProblem());
-  if (!gauge.read(quest.bad))
-    throw InputError("--bad ({}) cannot be tested: {}", request.bad, gauge.lastProblem());
+  if (gauge.couldNotRun()) {
+    prober.finish();
+    throw InputError("--good ({}) cannot be tested: {}", shortId(record.good),
+                     prober.account().log);
+  }
+  requireTestable(prober, "--bad", record.bad, tries);
 
+  Quest quest{.noisy = isScript ? request.flaky : !isSteady(prober)};
   if (!isScript)
-    quest.scale = {Scale::Kind::Difference, std::max(request.threshold, 0.0) / 100};
-  quest.noisy = isScript ? request.flaky : !isSteady(gauge, quest);
-  BisectionReport report = search(compiler, gauge, quest, isScript ? metric::status : "value",
-                                  request.higherIsBetter ? -1 : 1);
+    quest.scale = {Scale::Kind::Difference, 0,
+                   std::max(request.threshold, 0.0) / 100 *
+                       std::abs(prober.read(record.good)->value)};
+  BisectionReport report = conclude(prober, gauge, quest, request, request.higherIsBetter ? -1 : 1);
   report.measurements = gauge.measurements();
   return report;
 }
@@ -190,13 +159,18 @@ BisectionReport bisectProgram(const OneShot& request) {
   Runner runner(config);
   const Job& job = runner.config().jobs[0];
   Compiler& compiler = runner.compiler(job.compiler);
-  Quest quest = resolveEnds(compiler, request);
+  BisectionRecord record = recordOf(compiler, request);
+  record.test = program.test;
+  record.metric = request.metric;
+  record.key =
+      hashOf(config.compilers[0].repo, runner.context(record.bad, job, program), request.metric);
+  Allowance allowance(compiler, request.budget);
   const auto measureEnd = [&](const std::string& revision) {
     return runner.measure(revision, job, {&program}, {"probe", rule->aspects, 1, true})
         .at(program.test);
   };
-  const Result good = measureEnd(quest.good);
-  const Result bad = measureEnd(quest.bad);
+  const Result good = measureEnd(record.good);
+  const Result bad = measureEnd(record.bad);
   const bool isStatus = request.metric == metric::status;
   const bool newFailure = stageOf(bad.status) > stageOf(good.status);
   // A bad end that does not build asks which commit broke the build.
@@ -214,12 +188,21 @@ BisectionReport bisectProgram(const OneShot& request) {
                            ? "it gives no " + request.metric
                            : fmt::format("{}: {}", nameOf(result->status), result->detail));
   }
-  quest.scale = rule->scale;
-  quest.noisy = !rule->exact;
-  BisectionReport report = search(compiler, gauge, quest, request.metric);
+  Prober prober(compiler, gauge, allowance, &runner.database(), record);
+  BisectionReport report = conclude(prober, gauge, {rule->scale, !rule->exact}, request);
+  for (const Suspect& suspect : report.suspects)
+    if (request.explain && suspect.verdict == Verdict::Culprit)
+      report.explanations.push_back(explainChange(runner, job, program,
+                                                  {.metric = request.metric,
+                                                   .good = suspect.good,
+                                                   .bad = suspect.bad,
+                                                   .before = suspect.before,
+                                                   .after = suspect.after,
+                                                   .noisy = suspect.noisy}));
   if (isStatus && !newFailure)
     report.note =
         fmt::format("--good ends as {} and --bad as {}", nameOf(good.status), nameOf(bad.status));
+  report.builds = compiler.builds();
   report.measurements = runner.measurements();
   return report;
 }

@@ -1,6 +1,7 @@
 // `nightjar bisect --repo`: a bisection that needs no config and no earlier runs.
 #pragma once
 
+#include "harness/config/config.h"
 #include "harness/formats/report.h"
 
 namespace nightjar {
@@ -10,6 +11,10 @@ struct OneShot {
   std::string good;
   std::string bad;
   std::string build;
+  /// Only commits that touch these can be to blame.
+  Strings paths;
+  Budget budget;
+  bool revert = false;
   /// In percent; negative for the default.
   double threshold = -1;
   /// For one run of the command or program; 0 for the default.
@@ -28,6 +33,7 @@ struct OneShot {
   std::string target = "native";
   Strings flags;
   std::string metric;
+  bool explain = false;
 };
 
 BisectionReport bisectOnce(const OneShot& request);

@@ -1,81 +1,148 @@
-#include "bisect/search/search.h"
+#include "bisect/bench/cases.h"
+#include "bisect/search/confirmation.h"
+#include "bisect/search/noisy.h"
 
 #include <gmock/gmock.h>
 
-#include <bit>
-#include <set>
-#include <string>
+#include <algorithm>
 
 namespace nightjar {
 namespace {
 
-using testing::ElementsAre;
-using Kind = Interval::Kind;
+using Kind = Step::Kind;
+using Found = std::vector<std::tuple<Position, Position, Kind>>;
 
-/// A history written as one digit a revision, with x for one that cannot be tested.
-class History : public Probes {
-public:
-  explicit History(std::string values, int leastStep = 1)
-      : values_(std::move(values)), leastStep_(leastStep) {}
+Found search(const Series& series, Position last, Workshop& workshop, const Positions& hints) {
+  World world(series, workshop, 1);
+  Found found;
+  for (const Step& step : searchWorld(world, last, hints).steps)
+    found.emplace_back(step.good, step.bad, step.kind);
+  return found;
+}
 
-  std::vector<Interval> search() { return findSteps(values_.size() - 1, *this); }
-  std::size_t probes() const { return probed_.size(); }
+Found search(const Series& series, Position last, Workshop workshop = {}) {
+  return search(series, last, workshop, {});
+}
 
-  bool testable(std::size_t position) override {
-    probed_.insert(position);
-    return values_[position] != 'x';
+Series stepAt(Position culprit, double deviation = 0) {
+  return {.levels = {{0, 100}, {culprit, 110}}, .deviation = deviation};
+}
+
+TEST(ExactSearch, FindsEveryPositionWithTheBuildsOfHalving) {
+  for (Position culprit = 1; culprit <= 64; ++culprit) {
+    Workshop workshop;
+    World world(stepAt(culprit), workshop, 1);
+    const Answer answer = searchWorld(world, 64);
+    ASSERT_EQ(answer.steps.size(), 1);
+    EXPECT_EQ(answer.steps[0].bad, culprit);
+    EXPECT_EQ(answer.buildsBeforeConfirming, 6 + 2);
+    EXPECT_TRUE(workshop.clean.contains(culprit - 1) && workshop.clean.contains(culprit));
   }
-  Finding compare(std::size_t earlier, std::size_t later) override {
-    EXPECT_TRUE(earlier < later && values_[earlier] != 'x' && values_[later] != 'x');
-    return values_[later] - values_[earlier] >= leastStep_ ? Finding::Worse : Finding::NotWorse;
+}
+
+TEST(ExactSearch, NamesEachLossAndNoGain) {
+  EXPECT_EQ(search({{{0, 100}, {10, 120}, {30, 110}, {50, 130}}}, 64),
+            (Found{{9, 10, Kind::Single}, {49, 50, Kind::Single}}));
+}
+
+TEST(ExactSearch, FindsALossThatAGainHides) {
+  EXPECT_EQ(search({{{0, 100}, {10, 120}, {25, 80}, {50, 130}}}, 64),
+            (Found{{9, 10, Kind::Single}, {49, 50, Kind::Single}}));
+}
+
+TEST(ExactSearch, LeavesOutALossThatWasTakenBack) {
+  EXPECT_EQ(search({{{0, 100}, {10, 150}, {40, 100}, {50, 120}}}, 64),
+            (Found{{49, 50, Kind::Single}}));
+}
+
+TEST(ExactSearch, FindsASmallStepBesideALargeOne) {
+  EXPECT_EQ(search({{{0, 100}, {10, 200}, {50, 204}}}, 64),
+            (Found{{9, 10, Kind::Single}, {49, 50, Kind::Single}}));
+}
+
+TEST(ExactSearch, TakesNoWobbleForAStep) {
+  Series series;
+  for (Position position = 0; position <= 64; ++position)
+    series.levels[position] = (position < 40 ? 100 : 200) + static_cast<double>(position * 7 % 5);
+  EXPECT_EQ(search(series, 64), (Found{{39, 40, Kind::Single}}));
+}
+
+TEST(Search, NamesNobodyForACreep) {
+  for (const double deviation : {0.0, 3.0}) {
+    Series series{.deviation = deviation};
+    for (Position position = 0; position <= 64; ++position)
+      series.levels[position] = 100 + static_cast<double>(position);
+    EXPECT_EQ(search(series, 64), (Found{{0, 64, Kind::Diffuse}}));
   }
+}
 
-private:
-  std::string values_;
-  int leastStep_;
-  std::set<std::size_t> probed_;
-};
+TEST(Search, GivesExactlyTheRangeThatIsHidden) {
+  for (const double deviation : {0.0, 3.0}) {
+    const Workshop broken{.unbuildable = {16, 20, 21, 22, 32}};
+    EXPECT_EQ(search(stepAt(21, deviation), 64, broken), (Found{{19, 23, Kind::Hidden}}));
+    EXPECT_EQ(search(stepAt(24, deviation), 64, broken), (Found{{23, 24, Kind::Single}}));
+  }
+}
 
-TEST(Search, FindsEveryPositionOfOneStepByHalving) {
-  for (std::size_t length = 2; length <= 70; ++length) {
-    for (std::size_t culprit = 1; culprit < length; ++culprit) {
-      History history(std::string(culprit, '0') + std::string(length - culprit, '1'));
-      EXPECT_THAT(history.search(), ElementsAre(Interval{culprit - 1, culprit, Kind::Step}));
-      EXPECT_LE(history.probes(), std::bit_width(length - 2));
+TEST(Search, EndsWithTheRemainingRangeWhenTheBudgetDoes) {
+  EXPECT_EQ(search(stepAt(21), 64, {.mostBuilds = 4}), (Found{{16, 32, Kind::Unfinished}}));
+  const auto [good, bad, kind] = search(stepAt(21, 2), 64, {.mostBuilds = 5}).at(0);
+  EXPECT_EQ(kind, Kind::Unfinished);
+  EXPECT_TRUE(good < 21 && bad >= 21 && bad - good <= 32);
+}
+
+TEST(Search, NeedsNoBuildForACulpritThatIsKnown) {
+  Workshop workshop;
+  search(stepAt(21), 64, workshop, {});
+  const int builds = workshop.builds;
+  for (const double deviation : {0.0, 2.0})
+    EXPECT_EQ(search(stepAt(21, deviation), 64, workshop, {21}), (Found{{20, 21, Kind::Single}}));
+  EXPECT_EQ(workshop.builds, builds);
+}
+
+TEST(NoisySearch, BlamesNoCommitForBytesThatAreEqual) {
+  class Unchanged : public World {
+    using World::World;
+    std::optional<Reading> read(Position position, Gauge::Effort effort) override {
+      return Reading{.value = World::read(position, effort)->value, .identity = "same"};
     }
+  };
+  Workshop workshop;
+  Unchanged world(stepAt(21, 1), workshop, 1);
+  EXPECT_THAT(searchWorld(world, 64).steps, testing::IsEmpty());
+  EXPECT_EQ(world.measurements(), 2);
+}
+
+// Two equal sides on a machine that drifts and spikes, and a wager that expects a step.
+TEST(Confirmation, IsWrongNoMoreOftenThanItSays) {
+  constexpr int trials = 400;
+  constexpr double risk = 0.1;
+  int confirmed = 0;
+  for (int seed = 0; seed < trials; ++seed) {
+    Workshop workshop;
+    World world({.levels = {{0, 100}}, .deviation = 1, .spikes = 0.1, .drift = 0.5}, workshop,
+                seed);
+    Notebook notebook(world, {Scale::Kind::Difference});
+    Step step{0, 1};
+    confirmed += confirmNoisyStep(notebook, step, {1, 1, 0, risk}) ? 1 : 0;
+  }
+  EXPECT_GT(confirmed, 0);
+  EXPECT_LT(confirmed, risk * trials);
+}
+
+TEST(Simulator, NamesNoWrongCulpritInAnyCase) {
+  constexpr int trials = 8;
+  for (const Case& tried : simulatedCases()) {
+    const Score score = simulate(tried, trials, 2).nightjar;
+    EXPECT_EQ(score.wrong, 0) << tried.name;
+    EXPECT_GE(score.right, trials - 1) << tried.name;
   }
 }
 
-TEST(Search, NamesEachStepForTheWorseAndNoImprovement) {
-  EXPECT_THAT(History("11155544448888").search(),
-              ElementsAre(Interval{2, 3, Kind::Step}, Interval{9, 10, Kind::Step}));
-}
-
-TEST(Search, SaysSoWhenNoHalfIsWorseByItself) {
-  EXPECT_THAT(History("00112", 2).search(), ElementsAre(Interval{0, 4, Kind::Diffuse}));
-}
-
-TEST(Search, GivesExactlyTheHidingRangeForEveryPatternOfBrokenRevisions) {
-  constexpr std::size_t inner = 9;
-  for (std::size_t culprit = 1; culprit <= inner + 1; ++culprit) {
-    for (unsigned broken = 0; broken < 1U << inner; ++broken) {
-      std::string values = std::string(culprit, '0') + std::string(inner + 2 - culprit, '1');
-      for (std::size_t i = 0; i < inner; ++i)
-        if ((broken >> i & 1) != 0)
-          values[i + 1] = 'x';
-      const std::size_t good = values.rfind('0');
-      const std::size_t bad = values.find('1');
-      EXPECT_THAT(History(values).search(),
-                  ElementsAre(Interval{good, bad, bad == good + 1 ? Kind::Step : Kind::Hidden}))
-          << values;
-    }
-  }
-}
-
-TEST(Search, LeapsOutOfALongBrokenStretch) {
-  History history(std::string(20, '0') + std::string(10, '1') + std::string(200, 'x') + "1");
-  EXPECT_THAT(history.search(), ElementsAre(Interval{19, 20, Kind::Step}));
-  EXPECT_LE(history.probes(), 16);
+TEST(Simulator, ANightSharesItsBuilds) {
+  const Duel duel = simulateNight(5, 2);
+  EXPECT_EQ(duel.nightjar.right, 5);
+  EXPECT_LT(std::ranges::max(duel.nightjar.builds), std::ranges::min(duel.halving.builds));
 }
 
 } // namespace

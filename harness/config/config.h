@@ -78,7 +78,7 @@ struct MeasureSettings {
 
 /// What the search for the culprits of one series may spend.
 struct Budget {
-  int builds = 100;
+  int builds = 1000;
   double seconds = 12 * 3600;
 };
 

@@ -28,9 +28,11 @@ Changes worsenings(const Result& before, const Result& after, const Job& job,
     failure.detail = after.detail;
   }
   for (const auto& [name, samples] : after.metrics) {
-    const std::optional<MetricRule> rule = ruleFor(name, job.target, thresholds);
+    std::optional<MetricRule> rule = ruleFor(name, job.target, thresholds);
     if (!rule || !rule->alarms || !areComparable(before, after, name))
       continue;
+    if (samples.isPerIteration())
+      rule->scale.floor = 0;
     // The same bytes did not get slower, whatever the clock says.
     const bool unchanged = rule->ofRun ? before.executableHash == after.executableHash
                                        : before.compilerHash == after.compilerHash;

@@ -9,8 +9,12 @@ namespace nightjar {
 
 struct Reading {
   double value = 0;
-  /// Tells one failure from another.
+  /// Differs between two failures that may not be the same one.
   std::string signature;
+  /// Differs between two failures that surely are not: how it ended, and any assertion's text.
+  std::string kind;
+  /// Equal for two revisions that ran the same bytes; empty if that is not known.
+  std::string identity;
 };
 
 class Gauge {
@@ -30,14 +34,25 @@ public:
   /// another way. A fault of our own is thrown.
   std::optional<Reading> read(const std::string& revision, Effort effort = Effort::Recall);
 
+  /// The next reading of the revision is taken anew, and if it did not build that is tried again.
+  virtual void forget(const std::string& revision) { firstReadings_.erase(revision); }
   /// Forgets what was read, and uses only clean builds from now on.
-  void distrustBuilds();
+  virtual void distrustBuilds();
   bool distrustsBuilds() const { return cleanBuilds_; }
   /// False if every sample is a build.
   virtual bool samplesCheaply() const { return true; }
 
+  /// What happened when a reading was last taken.
+  struct Account {
+    bool built = true;
+    std::string log;
+  };
+  const Account& account() const { return account_; }
+
 protected:
   virtual std::optional<Reading> take(const std::string& revision, Effort effort) = 0;
+
+  Account account_;
 
 private:
   std::map<std::string, std::optional<Reading>> firstReadings_;

@@ -1,13 +1,18 @@
 #include "harness/detect/series_gauge.h"
 
+#include "harness/detect/signature.h"
+
 namespace nightjar {
 namespace {
 
-/// A failure's message without what varies from one time to the next: numbers, and the log's path.
-std::string signatureOf(const std::string& detail) {
-  std::string signature = detail.substr(0, detail.find("\nfull log: "));
-  std::erase_if(signature, [](char c) { return c >= '0' && c <= '9'; });
-  return signature;
+std::string kindOf(const Result& result) {
+  std::string ending(nameOf(result.status));
+  const Strings words = splitWords(firstLine(result.detail));
+  for (std::size_t i = 1; i < words.size(); ++i)
+    if (words[i - 1] == "signal" && parseNumber(words[i]))
+      ending += " by signal " + words[i];
+  // A wrong output is quoted in the detail, and may say anything.
+  return result.status == Status::WrongOutput ? ending : failureKind(ending, result.detail);
 }
 
 } // namespace
@@ -21,7 +26,10 @@ SeriesGauge::SeriesGauge(Runner& runner, const Job& job, const Program* program,
                          std::string purpose)
     : runner_(runner), change_(std::move(change)), purpose_(std::move(purpose)), job_(job),
       program_(program),
-      rule_(ruleFor(change_.metric, job_.target, runner.config().thresholds).value()) {}
+      rule_(ruleFor(change_.metric, job_.target, runner.config().thresholds).value()) {
+  if (program_ != nullptr && program_->isPerIteration())
+    rule_.scale.floor = 0;
+}
 
 bool SeriesGauge::isMeasurable(Runner& runner, const Change& change) {
   const Job* job = runner.findJob(change.job);
@@ -33,15 +41,23 @@ bool SeriesGauge::isMeasurable(Runner& runner, const Change& change) {
 std::optional<Reading> SeriesGauge::interpret(const Result& result) const {
   if (change_.isFailure()) {
     if (result.status == change_.statusAfter)
-      return Reading{1, result.outputHash + signatureOf(result.detail)};
+      return Reading{1, result.outputHash + signatureOf(result.detail), kindOf(result),
+                     result.compilerHash};
     // A program that crashes has compiled, so it is good in a search for a compile error.
-    return stageOf(result.status) < stageOf(change_.statusAfter) ? std::optional(Reading{0})
-                                                                 : std::nullopt;
+    return stageOf(result.status) < stageOf(change_.statusAfter)
+               ? std::optional(Reading{.identity = result.compilerHash})
+               : std::nullopt;
   }
   const Samples* samples = result.find(change_.metric);
   if (samples == nullptr || (rule_.ofRun && result.behaviour() != change_.behaviour))
     return std::nullopt;
-  return Reading{samples->median()};
+  return Reading{.value = samples->median(),
+                 .identity = rule_.ofRun ? result.executableHash : result.compilerHash};
+}
+
+void SeriesGauge::forget(const std::string& revision) {
+  Gauge::forget(revision);
+  runner_.forgetFailure(job_.compiler, revision);
 }
 
 Status SeriesGauge::statusAt(const std::string& revision) {
@@ -62,6 +78,7 @@ std::optional<Reading> SeriesGauge::take(const std::string& revision, Effort eff
     if (remembered &&
         (effort == Effort::Sample || (effort == Effort::Confirm && !build.succeeded())))
       build = compiler.build(revision, Freshness::Again);
+    account_ = {build.succeeded(), build.failure};
     return build.succeeded() ? Reading{0} : Reading{1, signatureOf(build.failure)};
   }
   // What should be exact is sampled only to find out whether it is, and the compiler may be the
@@ -74,7 +91,10 @@ std::optional<Reading> SeriesGauge::take(const std::string& revision, Effort eff
                       effort == Effort::Confirm || (effort == Effort::Sample && rule_.exact),
                   .recount = effort == Effort::Sample,
                   .cleanBuild = clean};
-  return interpret(runner_.measure(revision, job_, {program_}, plan).at(program_->test));
+  const Result result = runner_.measure(revision, job_, {program_}, plan).at(program_->test);
+  account_ = {result.status != Status::Unbuildable,
+              trim(fmt::format("{}\n{}", nameOf(result.status), result.detail))};
+  return interpret(result);
 }
 
 } // namespace nightjar

@@ -18,6 +18,7 @@ public:
   bool samplesCheaply() const override { return program_ != nullptr; }
   /// What a result that is already at hand says.
   std::optional<Reading> interpret(const Result& result) const;
+  void forget(const std::string& revision) override;
   Status statusAt(const std::string& revision);
 
   static bool isMeasurable(Runner& runner, const Change& change);

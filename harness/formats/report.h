@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/detect/comparison.h"
+#include "harness/store/explanation.h"
 #include "harness/support/files.h"
 
 namespace nightjar {
@@ -43,7 +44,12 @@ struct Suspect {
   Strings candidates;
   double confidence = 0;
   bool noisy = false;
+  /// The budget ran out, and the search can go on.
+  bool unfinished = false;
   std::string note;
+  /// Only if they were asked for.
+  std::optional<Revert> revert;
+  Path patch;
 };
 
 struct BisectionReport {
@@ -54,6 +60,9 @@ struct BisectionReport {
   std::string note;
   /// Names the unit of the suspects' values; `status` for pass and fail.
   std::string metric;
+  Explanations explanations;
+  /// Under which the probes are stored.
+  std::vector<std::int64_t> bisections;
   int builds = 0;
   int measurements = 0;
 

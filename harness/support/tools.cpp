@@ -10,7 +10,8 @@ namespace nightjar {
 namespace {
 
 std::string packageOf(const std::string& name) {
-  static const std::map<std::string, std::string> packages = {{"apt-get", "apt"},
+  static const std::map<std::string, std::string> packages = {{"FileCheck", "llvm-19-tools"},
+                                                              {"apt-get", "apt"},
                                                               {"as", "binutils"},
                                                               {"bison", "bison"},
                                                               {"bzip2", "bzip2"},
@@ -18,6 +19,7 @@ std::string packageOf(const std::string& name) {
                                                               {"cc", "gcc"},
                                                               {"cmake", "cmake"},
                                                               {"curl", "curl"},
+                                                              {"cvise", "cvise"},
                                                               {"flex", "flex"},
                                                               {"git", "git"},
                                                               {"initdb", "postgresql"},
