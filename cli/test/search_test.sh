@@ -53,12 +53,12 @@ END
 
 unless_broken="echo >>'%s/builds'; ! grep broken level"
 
-test_exact_oracle_builds_one_more_than_halving_at_most() {
+test_exact_oracle_builds_no_more_than_halving() {
   levels 23:0 42:1
   search --build 'touch leftover' --script 'grep -q 0 level'
   expect_culprits c23
-  # Both ends, six halvings, and a clean build of the side that did not get one in the search.
-  expect_json '[.builds, .culprits[0].confidence > 0.999]' '[9,true]'
+  # Both ends and six halvings, each in a fresh checkout.
+  expect_json '[.builds, .culprits[0].confidence > 0.999]' '[8,true]'
 }
 
 test_step_of_one_deviation() {
