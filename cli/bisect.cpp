@@ -1,5 +1,4 @@
-#include "bisect/night/blame.h"
-#include "bisect/night/night.h"
+#include "bisect/night/adopt.h"
 #include "bisect/probes/one_shot.h"
 #include "cli/commands.h"
 #include "harness/formats/bisection_report.h"
@@ -30,7 +29,7 @@ BisectionReport search(const Options& options) {
   Config config = loadConfig(options.config);
   config.budget = overridden(config.budget);
   Runner runner(std::move(config));
-  return bisectRegression(runner, claimRegression(runner, id));
+  return bisectById(runner, id);
 }
 
 int bisect(const Options& options) {

@@ -42,8 +42,9 @@ Blame::Blame(Runner& runner, const Regression& original)
       allowance_(compiler_, runner.config().budget), queue_(original.changes),
       groups_(runner.regressions().list(false, original.compiler)) {
   std::erase_if(groups_, [&](const Regression& other) {
-    return other.id == original.id || other.verdict == Verdict::Pending ||
-           (other.state != RegressionState::Open && other.state != RegressionState::Fixed);
+    return other.id == original.id || other.verdict == Verdict::Pending || other.drift ||
+           (other.state != RegressionState::Open && other.state != RegressionState::Fixed &&
+            !other.isDecided());
   });
 }
 
@@ -74,7 +75,7 @@ void Blame::lookBehind(const Change& failure, const Suspect& suspect) {
 bool Blame::discountKnown(const Change& change, Suspect& suspect) const {
   bool discounted = false;
   for (const Regression& known : groups_) {
-    if (known.state != RegressionState::Open || !contains(suspect.candidates, known.culprit()))
+    if (known.state == RegressionState::Fixed || !contains(suspect.candidates, known.culprit()))
       continue;
     for (const Change& other : known.changes) {
       if (suspect.noisy && !change.isFailure() && other.test == change.test)
@@ -237,8 +238,8 @@ std::vector<Regression> assignBlame(Runner& runner, const Regression& regression
 }
 
 BisectionReport bisectRegression(Runner& runner, const Regression& regression) {
-  const bool settled =
-      regression.verdict == Verdict::Culprit || regression.state != RegressionState::Open;
+  const bool settled = regression.verdict == Verdict::Culprit || regression.drift ||
+                       regression.state != RegressionState::Open;
   BisectionReport report;
   if (regression.state != RegressionState::Open)
     report.note = fmt::format("regression {} is {}: {}", regression.id, nameOf(regression.state),

@@ -2,6 +2,7 @@
 
 #include "bisect/explain/explain.h"
 #include "bisect/night/blame.h"
+#include "bisect/night/drift.h"
 #include "bisect/night/follow_up.h"
 #include "bisect/night/relapse.h"
 #include "bisect/night/watch.h"
@@ -32,6 +33,8 @@ bool attempt(Report& report, const std::string& subject, const std::function<voi
 void forEachOpen(Runner& runner, const std::string& compiler, Report& report,
                  const std::function<void(Regression&)>& work) {
   for (const Regression& listed : runner.regressions().list(true, compiler)) {
+    if (listed.drift)
+      continue; // It has no culprit, and watchDrift() follows it up.
     // Work on an earlier one may have added to this one.
     Regression regression = runner.regressions().find(listed.id).value();
     attempt(report, fmt::format("regression {}", regression.id), [&] { work(regression); });
@@ -48,6 +51,8 @@ void watchCompiler(Runner& runner, const std::string& compiler, const NightOptio
   for (const Job* job : runner.jobs(compiler))
     attempt(report, job->name, [&] { watchJob(runner, *job, report); });
   const std::vector<Regression> wereOpen = runner.regressions().list(true, compiler);
+  for (const Job* job : runner.jobs(compiler))
+    attempt(report, job->name, [&] { watchDrift(runner, *job); });
   std::set<std::int64_t> sought;
   const auto blame = [&](Regression& regression) {
     if (options.bisect && regression.verdict == Verdict::Pending &&
@@ -175,10 +180,12 @@ Report compareJobs(Runner& runner, const std::string& earlier, const std::string
 }
 
 Regression claimRegression(Runner& runner, std::int64_t id) {
-  const std::optional<Regression> regression = runner.regressions().find(id);
-  if (!regression)
-    throw InputError("there is no regression {}; `nightjar regressions` lists them", id);
-  lockCompiler(runner.database(), regression->compiler);
+  const std::string compiler = runner.regressions().require(id).compiler;
+  if (compiler.empty())
+    throw InputError("regression {0} is of an imported machine and has no culprit yet; see "
+                     "`nightjar bisect {0}`",
+                     id);
+  lockCompiler(runner.database(), compiler);
   return runner.regressions().find(id).value();
 }
 
