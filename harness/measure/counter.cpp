@@ -71,8 +71,8 @@ Strings Counter::prefix(const Path& countFile, std::string_view options) const {
   return words;
 }
 
-Strings Counter::countProgram(const Strings& words, const Path& countFile) const {
-  Strings command = prefix(countFile, "");
+Strings Counter::countProgram(const Strings& words, const Path& countFile, bool clocked) const {
+  Strings command = prefix(countFile, clocked ? ",clock=on" : "");
   append(command, words);
   return command;
 }

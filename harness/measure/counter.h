@@ -16,8 +16,9 @@ public:
   /// Names the emulator, its version, its CPU and our way of counting.
   const std::string& method() const { return method_; }
 
-  /// Runs `words` and counts by address, into `countFile`.
-  Strings countProgram(const Strings& words, const Path& countFile) const;
+  /// Runs `words` and counts by address, into `countFile`. If `clocked`, the program's clocks show
+  /// instructions, and only what it times is counted.
+  Strings countProgram(const Strings& words, const Path& countFile, bool clocked = false) const;
   /// Runs a command of this machine and counts it with all its children.
   Strings countFamily(const Strings& words, const Path& countFile) const;
 

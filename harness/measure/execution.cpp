@@ -1,6 +1,7 @@
 #include "harness/measure/execution.h"
 
 #include "harness/config/pattern.h"
+#include "harness/measure/benchmark.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
 #include "harness/support/places.h"
@@ -40,12 +41,15 @@ Command makeCommand(const Program& program, const Target& target, const Path& ro
   if (!program.standardInput.empty())
     command.inputFile = program.folder / program.standardInput;
   Strings words = {programName};
-  append(words, program.arguments);
+  append(words, argumentsOf(program, counter != nullptr));
 
   if (counter != nullptr || target.runsUnderQemu())
     command.limits.memoryBytes += emulatorBytes;
   if (counter != nullptr) {
-    command.words = counter->countProgram(words, countFile);
+    command.words = counter->countProgram(words, countFile, program.isPerIteration());
+    // Otherwise the first iteration would pay for the dynamic linker's look-ups.
+    if (program.isPerIteration())
+      command.environment["LD_BIND_NOW"] = "1";
     if (target.run.empty())
       command.limits.seconds *= emulationSlowdown;
     return command;
@@ -87,25 +91,6 @@ std::string applyFilter(const Program& program, std::string output, std::string&
   return std::move(outcome.output);
 }
 
-Status statusOfEnding(const Outcome& outcome) {
-  switch (outcome.ending) {
-  case Ending::Exited:
-    return outcome.leftProcesses ? Status::RunawayFork : Status::Pass;
-  case Ending::Timeout:
-    return Status::Timeout;
-  case Ending::MemoryLimit:
-    return Status::MemoryLimit;
-  case Ending::OutputLimit:
-    return Status::OutputLimit;
-  case Ending::ProcessLimit:
-    return Status::RunawayFork;
-  case Ending::Signalled:
-  case Ending::NotStarted:
-    break;
-  }
-  return Status::Crash;
-}
-
 void judge(const Program& program, const Target& target, Outcome& outcome, Execution& execution) {
   const bool ownRunCommand = !target.run.empty() && !target.runsUnderQemu();
   if (ownRunCommand && outcome.ending == Ending::Exited) {
@@ -128,8 +113,10 @@ void judge(const Program& program, const Target& target, Outcome& outcome, Execu
       execution.reading = extractMetric(target.pattern, outcome.errors);
   }
   std::string complaint;
-  const std::string output = applyFilter(program, std::move(outcome.output), complaint);
-  execution.outputHash = hashOf(output, outcome.code);
+  outcome.output = applyFilter(program, std::move(outcome.output), complaint);
+  const std::string& output = outcome.output;
+  // A benchmark's output is full of times.
+  execution.outputHash = hashOf(program.isPerIteration() ? "" : output, outcome.code);
   if (outcome.code != program.expectedExit) {
     execution.status = Status::WrongExit;
     execution.detail = trim(
@@ -155,6 +142,25 @@ std::string lineAround(const std::string& text, std::size_t position) {
 }
 
 } // namespace
+
+Status statusOfEnding(const Outcome& outcome) {
+  switch (outcome.ending) {
+  case Ending::Exited:
+    return outcome.leftProcesses ? Status::RunawayFork : Status::Pass;
+  case Ending::Timeout:
+    return Status::Timeout;
+  case Ending::MemoryLimit:
+    return Status::MemoryLimit;
+  case Ending::OutputLimit:
+    return Status::OutputLimit;
+  case Ending::ProcessLimit:
+    return Status::RunawayFork;
+  case Ending::Signalled:
+  case Ending::NotStarted:
+    break;
+  }
+  return Status::Crash;
+}
 
 std::string describeMismatch(std::string expected, const std::string& actual) {
   if (expected == actual)
@@ -188,6 +194,10 @@ Execution execute(const Program& program, const Target& target, const Path& exec
   judge(program, target, outcome, execution);
   if (counter != nullptr && !execution.outputHash.empty())
     execution.count = readCount(countFile, executable);
+  if (execution.status == Status::Pass && program.kind != Program::Kind::Plain)
+    judgeBenchmarks(program, room, outcome.output, execution);
+  else if (program.isPerIteration())
+    execution.count.reset();
   if (execution.status != Status::Pass || (counter != nullptr && !execution.count)) {
     removeTree(room); // What the program itself wrote is not a full disk.
     requireFreeSpace(scratch.path());

@@ -3,6 +3,8 @@
 #include "harness/measure/driver.h"
 #include "harness/measure/execution.h"
 #include "harness/store/database.h"
+#include "harness/suite/manifest.h"
+#include "harness/suite/project.h"
 #include "harness/suite/suite.h"
 #include "harness/support/error.h"
 #include "harness/support/places.h"
@@ -34,22 +36,36 @@ std::string checkTarget(const Target& target) {
 /// Compiles, links and runs a small program.
 std::string checkRelease(const CompilerConfig& compiler, const Release& release, const Job& job) {
   constexpr double timeout = 120;
-  const Build build{.cc = requireTool(release.cc), .environment = compilerEnvironment(compiler)};
+  const Build build{.cc = requireTool(release.cc),
+                    .cxx = release.cxx.empty() ? Path() : requireTool(release.cxx),
+                    .environment = compilerEnvironment(compiler)};
   const ScratchFolder scratch;
   const Path& folder = scratch.path();
   writeFile(folder / "hello.c",
             "#include <stdio.h>\nint main(void) { return puts(\"hello\") < 0; }\n");
-  const Program program{.folder = folder};
+  writeFile(folder / "hello.cpp", "#include <new>\nint main() { delete new int; }\n");
   const Driver driver(build, job, timeout);
-  Driver::Step step = driver.compile(program, "hello.c", folder / "hello.o");
-  if (step.status == Status::Pass)
-    step = driver.link(program, {folder / "hello.o"}, folder / "hello");
-  if (step.status != Status::Pass)
-    throw Fault("{}", step.detail);
-  const Execution execution = execute(program, job.target, folder / "hello", nullptr);
-  if (execution.status != Status::Pass)
-    throw Fault("a small program ends as {}: {}", nameOf(execution.status), execution.detail);
-  return build.cc.string() + " builds a program that runs";
+  for (const std::string source : {"hello.c", "hello.cpp"}) {
+    if (isCxxSource(source) && build.cxx.empty())
+      continue;
+    const Program program{.folder = folder, .sources = {source}};
+    Driver::Step step = driver.compile(program, source, folder / "hello.o");
+    if (step.status == Status::Pass)
+      step = driver.link(program, {folder / "hello.o"}, folder / "hello");
+    if (step.status != Status::Pass)
+      throw Fault("{}", step.detail);
+    const Execution execution = execute(program, job.target, folder / "hello", nullptr);
+    if (execution.status != Status::Pass)
+      throw Fault("a small program ends as {}: {}", nameOf(execution.status), execution.detail);
+  }
+  return build.cc.string() + (build.cxx.empty()
+                                  ? " builds a program that runs"
+                                  : " and " + build.cxx.string() + " build programs that run");
+}
+
+std::string checkProjectTools(const SuiteReference& suite) {
+  const std::vector<Path> tools = projectTools(readManifest(suite).front().table, suite.folder);
+  return "a CMake project; its tests are run by " + tools.back().string();
 }
 
 std::string checkRepository(const CompilerConfig& compiler) {
@@ -78,8 +94,12 @@ void checkConfig(const Config& config, std::vector<Check>& checks) {
         continue;
       suites.push_back(suite.folder);
       // A wrong manifest is bad input, as it is for every other command.
-      checks.push_back(
-          {.name = "suite " + suite.name, .detail = plural(checkSuite(suite).size(), "program")});
+      const Outline outline = checkSuite(suite);
+      checks.push_back(check("suite " + suite.name, false, [&] {
+        return contains(outline.groups, suite.name)
+                   ? checkProjectTools(suite)
+                   : plural(outline.programs.size() + outline.groups.size(), "program");
+      }));
     }
   }
 }

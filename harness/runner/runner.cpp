@@ -1,5 +1,8 @@
 #include "harness/runner/runner.h"
 
+#include "harness/runner/catalogue.h"
+#include "harness/runner/lit_session.h"
+#include "harness/runner/selection.h"
 #include "harness/runner/session.h"
 #include "harness/store/database.h"
 #include "harness/store/failed_builds.h"
@@ -15,41 +18,6 @@
 #include <sys/utsname.h>
 
 namespace nightjar {
-namespace {
-
-/// Expands short test names, and leaves out the jobs that have none of the tests.
-Selection checkSelection(const Config& config, const Selection& asked) {
-  Strings jobNames;
-  Strings testNames;
-  Selection selection;
-  for (const Job& job : config.jobs) {
-    jobNames.push_back(job.name);
-    if (!asked.jobs.empty() && !contains(asked.jobs, job.name))
-      continue;
-    bool wanted = asked.tests.empty();
-    for (const SuiteReference& suite : job.suites) {
-      for (const std::string& test : checkSuite(suite)) {
-        testNames.push_back(test);
-        if (contains(asked.tests, test) || contains(asked.tests, suite.name)) {
-          selection.tests.push_back(test);
-          wanted = true;
-        }
-      }
-      testNames.push_back(suite.name);
-    }
-    if (wanted)
-      selection.jobs.push_back(job.name);
-  }
-  for (const std::string& job : asked.jobs)
-    if (!contains(jobNames, job))
-      throw InputError("there is no job \"{}\"{}", job, suggestion(job, jobNames, "jobs"));
-  for (const std::string& test : asked.tests)
-    if (!contains(testNames, test))
-      throw InputError("there is no test \"{}\"{}", test, suggestion(test, testNames, "tests"));
-  return selection;
-}
-
-} // namespace
 
 Machine thisMachine() {
   utsname system{};
@@ -65,7 +33,10 @@ Machine thisMachine() {
 Runner::Runner(Config config, const Selection& selection)
     : config_(std::move(config)), selection_(checkSelection(config_, selection)),
       stateFolder_(nightjar::stateFolder()), lock_(lockStateFolder()), database_(openDatabase()),
-      runs_(database_, thisMachine()), regressions_(database_) {}
+      runs_(database_, thisMachine()), regressions_(database_),
+      trees_(std::make_unique<ProjectTrees>(config_.measure.compileTimeout)),
+      catalogue_(
+          std::make_unique<Catalogue>(stateFolder_, config_.measure.compileTimeout, *trees_)) {}
 
 Runner::~Runner() = default;
 
@@ -94,22 +65,21 @@ Compiler& Runner::compiler(const std::string& name) {
 }
 
 Programs Runner::load(const Job& job, const Strings& only) {
-  Programs programs;
-  for (const SuiteReference& reference : job.suites) {
-    const std::pair key(reference.folder, only);
-    if (!suites_.contains(key))
-      suites_.emplace(key, loadSuite(reference, stateFolder_, only));
-    for (const auto& [test, cause] : suites_.at(key).skipped)
-      if (skipped_.emplace(test, cause).second)
-        log::warning("{} is left out: {}", test, cause);
-    for (const Program& program : suites_.at(key).programs)
-      programs.push_back(&program);
-  }
-  return programs;
+  return catalogue_->load(job, compiler(job.compiler), only);
+}
+
+const std::map<std::string, std::string>& Runner::skipped() const {
+  return catalogue_->skipped();
 }
 
 Programs Runner::programs(const Job& job) {
   Programs programs = load(job, selection_.tests);
+  if (!selection_.tests.empty())
+    for (const SuiteReference& suite : job.suites)
+      for (const std::string& group : checkSuite(suite).groups)
+        for (const std::string& test : selection_.tests)
+          if (isBelow(test, group))
+            checkMember(test, load(job, {group}), skipped());
   if (programs.empty())
     throw Fault("none of the programs of the job {} could be had", job.name);
   return programs;
@@ -121,7 +91,7 @@ Programs Runner::allPrograms(const Job& job) {
 
 const Program* Runner::findProgram(const Job& job, const std::string& test) {
   const Programs programs =
-      load(job, contains(selection_.tests, test) ? selection_.tests : Strings{});
+      load(job, selects(selection_.tests, test) ? selection_.tests : Strings{});
   const auto found = std::ranges::find(programs, test, &Program::test);
   return found == programs.end() ? nullptr : *found;
 }
@@ -144,11 +114,16 @@ const std::string& Runner::surroundings(const Job& job) {
   return key;
 }
 
+const std::string& Runner::inputsKey(const Job& job, const Program& program) {
+  return catalogue_->inputsKey(job, compiler(job.compiler).config(), program);
+}
+
 std::string Runner::context(const std::string& revision, const Job& job, const Program& program) {
   const Target& target = job.target;
   return hashOf(compiler(job.compiler).provenance(revision), surroundings(job), job.flags,
                 target.name, target.flags, target.linkFlags, target.clangFlags, target.gccFlags,
-                target.emulated, target.pattern, target.metric, program.compileKey, program.runKey,
+                target.emulated, target.pattern, target.metric,
+                program.compileKey + inputsKey(job, program), program.runKey,
                 config_.measure.countCompiler ? program.compileSample : Strings{},
                 config_.measure.compileTimeout, runs_.machine().name, runs_.machine().description);
 }
@@ -156,6 +131,7 @@ std::string Runner::context(const std::string& revision, const Job& job, const P
 void Runner::distrustResults(const std::string& compiler) {
   runs_.beginEpoch(compiler);
   surroundings_.clear();
+  trees_->clear();
 }
 
 void Runner::forgetFailure(const std::string& compilerName, const std::string& revision) {
@@ -220,38 +196,61 @@ Results Runner::measure(const std::string& revision, const Job& job, const Progr
 
 void Runner::measureBuilt(const Build& build, const Programs& programs, const Plan& plan,
                           Run& run) {
+  const SessionSetting setting{.job = run.job,
+                               .build = build,
+                               .plan = plan,
+                               .settings = config_.measure,
+                               .title = run.job.name + " at " + shortId(run.revision),
+                               .countContext = surroundings(run.job),
+                               .store = runs_,
+                               .counterFor = [this](const Strings& emulator) -> const Counter& {
+                                 return counterFor(emulator);
+                               }};
+  Programs compiled;
+  std::map<std::string, Programs> byProject;
+  for (const Program* program : programs)
+    (program->project ? byProject[program->compileKey] : compiled).push_back(program);
+  if (!compiled.empty())
+    measureCompiled(setting, compiled, run);
+  for (const auto& [key, tests] : byProject) {
+    const std::string& inputs = inputsKey(run.job, *tests.front());
+    ProjectTree& tree = trees_->get(*tests.front(), build, run.job, inputs);
+    trees_->blameCompiler(tree, *tests.front());
+    LitSession(setting, tree, inputs).measure(tests, run);
+  }
+}
+
+void Runner::measureCompiled(const SessionSetting& setting, const Programs& programs, Run& run) {
   constexpr std::size_t keptExecutables = 200;
   const auto keyOf = [&](const Program& program) {
-    return build.identity + context(run.revision, run.job, program);
+    return hashOf(setting.build.identity, run.job.name, run.job.flags, setting.countContext,
+                  program.folder.string(), program.compileKey, inputsKey(run.job, program));
   };
-  const bool compilesAnew = plan.recompile || plan.wants(aspect::compileTime);
+  std::map<std::string, std::shared_ptr<Compiled>> units;
+  for (const Program* program : programs)
+    if (setting.plan.recompile ||
+        (setting.plan.wants(aspect::compileTime) && program->kind != Program::Kind::Benchmark))
+      if (std::shared_ptr<Compiled>& unit = units[keyOf(*program)]; !unit)
+        unit = std::make_shared<Compiled>();
   std::vector<Session::Item> items;
   for (const Program* program : programs) {
     const std::string key = keyOf(*program);
     const auto kept = std::ranges::find(compiled_, key, &decltype(compiled_)::value_type::first);
-    items.push_back({program, kept == compiled_.end() || compilesAnew ? nullptr : kept->second});
+    std::shared_ptr<Compiled>& unit = units[key];
+    if (!unit)
+      unit = kept == compiled_.end() ? std::make_shared<Compiled>() : kept->second;
     if (kept != compiled_.end())
       compiled_.erase(kept);
+    items.push_back({program, inputsKey(run.job, *program), unit});
   }
 
-  run.counts = Session({.job = run.job,
-                        .build = build,
-                        .plan = plan,
-                        .settings = config_.measure,
-                        .title = run.job.name + " at " + shortId(run.revision),
-                        .countContext = surroundings(run.job),
-                        .store = runs_,
-                        .counterFor = [this](const Strings& emulator) -> const Counter& {
-                          return counterFor(emulator);
-                        }},
-                       items)
-                   .measure();
+  run.counts = Session(setting, items).measure();
 
-  for (Session::Item& item : items) {
+  for (Session::Item& item : items)
     run.results[item.program->test] = std::move(item.result);
-    if (item.compiled->result.status == Status::Pass)
-      compiled_.emplace_back(keyOf(*item.program), std::move(item.compiled));
-  }
+  for (auto& [key, unit] : units)
+    if (unit->result.status == Status::Pass)
+      compiled_.emplace_back(key, std::move(unit));
   while (compiled_.size() > keptExecutables)
     compiled_.pop_front();
 }

@@ -15,8 +15,11 @@
 
 namespace nightjar {
 
+class Catalogue;
 class Counter;
+class ProjectTrees;
 struct Compiled;
+struct SessionSetting;
 
 /// The jobs and tests that a command is limited to; all of them if a list is empty.
 struct Selection {
@@ -43,13 +46,14 @@ public:
   bool hasCompiler(const std::string& name) const;
   Compiler& compiler(const std::string& name);
 
-  /// A job's selected programs, less those that could not be downloaded.
+  /// A job's selected programs, less those that are left out. The first call for a benchmark
+  /// program or a CMake project may build the compiler's newest revision, to list the tests.
   Programs programs(const Job& job);
   /// All of them, selected or not.
   Programs allPrograms(const Job& job);
   const Program* findProgram(const Job& job, const std::string& test);
   /// The tests left out so far, and why.
-  const std::map<std::string, std::string>& skipped() const { return skipped_; }
+  const std::map<std::string, std::string>& skipped() const;
 
   /// Author, date and subject, which are stored on the way.
   Revision describe(const std::string& compiler, const std::string& revision);
@@ -73,7 +77,9 @@ private:
   Programs load(const Job& job, const Strings& only);
   const std::string& surroundings(const Job& job);
   const Counter& counterFor(const Strings& emulator);
+  const std::string& inputsKey(const Job& job, const Program& program);
   void measureBuilt(const Build& build, const Programs& programs, const Plan& plan, Run& run);
+  void measureCompiled(const SessionSetting& setting, const Programs& programs, Run& run);
 
   Config config_;
   Selection selection_;
@@ -84,11 +90,11 @@ private:
   RegressionStore regressions_;
 
   std::map<std::string, Compiler> compilers_;
-  std::map<std::pair<Path, Strings>, Suite> suites_;
-  std::map<std::string, std::string> skipped_;
+  std::unique_ptr<ProjectTrees> trees_;
+  std::unique_ptr<Catalogue> catalogue_;
   std::map<std::string, std::string> surroundings_;
   std::map<Strings, std::unique_ptr<Counter>> counters_;
-  /// Recent executables by compiler and context, so that another sample costs no compile.
+  /// Recent executables by compiler, job and sources, so that another sample costs no compile.
   std::deque<std::pair<std::string, std::shared_ptr<Compiled>>> compiled_;
   int measurements_ = 0;
 };

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace nightjar {
 namespace {
@@ -14,16 +15,6 @@ namespace {
 Path objectPath(const Compiled& compiled, const Program& program, std::size_t index) {
   return compiled.folder.path() /
          fmt::format("{}-{}.o", index, Path(program.sources[index]).stem().string());
-}
-
-/// The shared libraries that an executable brings along. The system's are among the surroundings.
-std::string ownLibrariesKey(const ElfFile& executable) {
-  Hasher hasher;
-  for (const std::string& folder : executable.libraryPath())
-    for (const std::string& library : executable.neededLibraries())
-      if (isFile(Path(folder) / library))
-        hasher.add(hashFile(Path(folder) / library));
-  return hasher.hex();
 }
 
 void takeOutcome(Result& result, const Execution& execution) {
@@ -40,23 +31,25 @@ bool hasExecutable(const Result& result) {
 
 } // namespace
 
-Session::Session(SessionSetting setting, std::vector<Item>& items)
-    : setting_(std::move(setting)), items_(items) {}
+Session::Session(const SessionSetting& setting, std::vector<Item>& items)
+    : setting_(setting), items_(items) {}
+
+bool Session::countDecidesStatus(const Item& item) const {
+  return setting_.job.target.runsUnderQemu() && setting_.plan.wants(aspect::runCount) &&
+         item.program->kind == Program::Kind::Plain;
+}
 
 std::vector<KnownCount> Session::measure() {
   const Plan& plan = setting_.plan;
   const Target& target = setting_.job.target;
   if (plan.wants(aspect::compileCount) ||
-      std::ranges::any_of(items_, [](const Item& item) { return !item.compiled; }))
+      std::ranges::any_of(items_, [](const Item& item) { return !item.compiled->done; }))
     driver_.emplace(setting_.build, setting_.job, setting_.settings.compileTimeout);
   compile();
 
-  const int repeats = !plan.wants(aspect::runTime) ? 0
-                      : plan.repeats != 0          ? plan.repeats
-                                                   : setting_.settings.repeats;
-  const bool countDecidesStatus = target.runsUnderQemu() && plan.wants(aspect::runCount);
-  if (!countDecidesStatus)
-    for (Item& item : items_)
+  const int repeats = setting_.repeats();
+  for (Item& item : items_)
+    if (!countDecidesStatus(item))
       time(item, std::max(repeats, plan.wants(aspect::runCount) ? 1 : 0));
 
   // The long tasks first, so that the threads end together.
@@ -71,20 +64,15 @@ std::vector<KnownCount> Session::measure() {
 
   for (Item& item : items_) {
     sumCompileCount(item);
-    if (countDecidesStatus)
+    if (countDecidesStatus(item))
       time(item, repeats);
   }
   return std::move(counts_);
 }
 
 void Session::runAll(const std::vector<Task>& tasks, bool alone) const {
-  const int allowed = setting_.settings.parallel;
-  const unsigned threads = allowed != 0 ? allowed : processorCount();
-  parallelFor(tasks.size(), alone ? 1 : threads, [&](std::size_t index) { tasks[index](); });
-}
-
-void Session::report(std::string_view doing, const std::string& what) const {
-  log::progress(fmt::format("{}: {} {}", setting_.title, doing, what));
+  parallelFor(tasks.size(), alone ? 1 : setting_.threads(),
+              [&](std::size_t index) { tasks[index](); });
 }
 
 void Session::compile() {
@@ -93,16 +81,15 @@ void Session::compile() {
   std::vector<Task> compiles;
   std::vector<Task> links;
   for (std::size_t i = 0; i < items_.size(); ++i) {
-    if (items_[i].compiled)
+    if (std::exchange(items_[i].compiled->done, true))
       continue;
-    items_[i].compiled = std::make_shared<Compiled>();
     steps[i].resize(items_[i].program->sources.size());
     for (std::size_t file = 0; file < steps[i].size(); ++file) {
       compiles.emplace_back([&, i, file] {
         const Program& program = *items_[i].program;
         if (failed[i])
           return;
-        report("compiling", program.test + " " + program.sources[file]);
+        setting_.report("compiling", program.test + " " + program.sources[file]);
         steps[i][file] = driver_->compile(program, program.sources[file],
                                           objectPath(*items_[i].compiled, program, file));
         if (steps[i][file].status != Status::Pass)
@@ -116,6 +103,13 @@ void Session::compile() {
 
   for (Item& item : items_) {
     item.result = item.compiled->result;
+    // What compiling cost is told once, by the whole program.
+    if (item.program->kind == Program::Kind::Benchmark) {
+      item.result.metrics.clear();
+      item.result.files.clear();
+    }
+  }
+  for (const Item& item : items_) {
     // Times belong to this run alone, not to a later one that uses the executable again.
     Result& kept = item.compiled->result;
     kept.metrics.erase(metric::compileTime);
@@ -136,44 +130,22 @@ void Session::link(Item& item, const std::vector<Driver::Step>& steps) const {
   if (std::ranges::any_of(steps, failed))
     return;
 
-  const bool timed = setting_.plan.wants(aspect::compileTime);
   Strings objects;
-  double seconds = 0;
-  double peakBytes = 0;
-  double textBytes = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     objects.push_back(objectPath(*item.compiled, program, i));
-    FileResult& file =
-        result.files.emplace_back(FileResult{program.sources[i], hashFile(objects[i])});
-    if (const ElfFile object(objects[i]); object.isElf())
-      file.textBytes = static_cast<double>(object.textBytes());
-    if (timed) {
+    FileResult& file = result.files.emplace_back(describeObject(program.sources[i], objects[i]));
+    if (setting_.plan.wants(aspect::compileTime)) {
       file.seconds = steps[i].seconds;
       file.peakBytes = steps[i].peakBytes;
     }
-    seconds += steps[i].seconds;
-    peakBytes = std::max(peakBytes, steps[i].peakBytes);
-    textBytes += file.textBytes.value_or(0);
   }
-  report("linking", program.test);
+  setting_.report("linking", program.test);
   if (failed(driver_->link(program, objects, item.compiled->executable())))
     return;
   for (const std::string& object : objects)
     fs::remove(object);
-
-  const ElfFile executable(item.compiled->executable());
-  result.executableHash = hashOf(executable.loadedHash(), ownLibrariesKey(executable));
-  // Objects for link-time optimisation hold no code yet.
-  if (textBytes > 0)
-    result.metrics[metric::textSize] = {"executable sections of the objects", {textBytes}};
-  if (timed) {
-    result.metrics[metric::compileTime] = {"wall clock", {seconds}};
-    result.metrics[metric::compileMemory] = {"peak resident set", {peakBytes}};
-  }
-}
-
-std::optional<KnownCount> Session::knownCount(const std::string& key) const {
-  return setting_.plan.recount ? std::nullopt : setting_.store.findCount(key);
+  result.executableHash = executableHash(item.compiled->executable());
+  sumFiles(result);
 }
 
 void Session::remember(KnownCount count) {
@@ -185,26 +157,23 @@ void Session::planRunCount(Item& item, std::vector<Task>& tasks) {
   const Target& target = setting_.job.target;
   const bool native = target.run.empty();
   Result& result = item.result;
+  if (item.program->kind == Program::Kind::BenchmarkList ||
+      (item.program->isPerIteration() && result.find(metric::runTime) == nullptr))
+    return;
   if (result.behaviour().empty() || (native && !ElfFile(item.compiled->executable()).isElf()))
     return;
   const Counter& counter = setting_.counterFor(target.counter());
   const std::string key = hashOf(result.executableHash, item.program->runKey, target.pattern,
-                                 counter.method(), setting_.countContext);
-  const auto take = [&result, &counter](const KnownCount& known) {
-    result.countKey = known.key;
-    result.outputHash = known.outputHash;
-    result.metrics[metric::runInstructions] = {counter.method(),
-                                               {static_cast<double>(known.count.instructions)}};
-  };
-  if (const std::optional<KnownCount> known = knownCount(key);
+                                 counter.method(), setting_.countContext + item.inputsKey);
+  if (const std::optional<KnownCount> known = setting_.knownCount(key);
       known && result.status == Status::Pass) {
-    take(*known);
+    takeRunCount(result, *known, *item.program, counter);
     return;
   }
   tasks.emplace_back([=, this, &item, &target, &counter] {
-    report("counting", item.program->test);
+    setting_.report("counting", item.program->test);
     Execution execution = execute(*item.program, target, item.compiled->executable(), &counter);
-    if (!native) {
+    if (countDecidesStatus(item)) {
       takeOutcome(item.result, execution);
     } else if (execution.status != item.result.status) {
       log::warning("{}: no instruction count, because under QEMU the result is {}: {}",
@@ -215,7 +184,9 @@ void Session::planRunCount(Item& item, std::vector<Task>& tasks) {
       return;
     KnownCount known{key, std::move(*execution.count), execution.outputHash,
                      execution.status == Status::Pass};
-    take(known);
+    if (execution.iteration)
+      known.count.instructions = execution.iteration->thousandths;
+    takeRunCount(item.result, known, *item.program, counter);
     remember(std::move(known));
   });
 }
@@ -223,20 +194,18 @@ void Session::planRunCount(Item& item, std::vector<Task>& tasks) {
 void Session::planCompileCount(Item& item, std::vector<Task>& tasks) {
   if (!hasExecutable(item.result))
     return;
-  const Job& job = setting_.job;
   for (FileResult& file : item.result.files) {
     if (!contains(item.program->compileSample, file.source))
       continue;
     const Counter& counter = setting_.counterFor(hostEmulator());
     const std::string key =
-        hashOf(setting_.build.identity, item.program->compileKey, file.source, job.flags,
-               job.target.name, job.target.flags, counter.method(), setting_.countContext);
-    if (const std::optional<KnownCount> known = knownCount(key)) {
+        setting_.compileCountKey(*item.program, item.inputsKey, file.source, counter);
+    if (const std::optional<KnownCount> known = setting_.knownCount(key)) {
       file.instructions = static_cast<double>(known->count.instructions);
       continue;
     }
     tasks.emplace_back([=, this, &item, &file, &counter] {
-      report("counting the compiler on", item.program->test + " " + file.source);
+      setting_.report("counting the compiler on", item.program->test + " " + file.source);
       if (std::optional<Count> count = driver_->countCompile(*item.program, file.source, counter)) {
         file.instructions = static_cast<double>(count->instructions);
         remember({key, std::move(*count)});
@@ -271,13 +240,19 @@ void Session::time(Item& item, int repeats) const {
     result.metrics[name].values.push_back(value);
   };
   for (int repeat = 0; repeat < repeats && result.status == Status::Pass; ++repeat) {
-    report("timing", item.program->test);
+    setting_.report("timing", item.program->test);
     const Execution execution =
         execute(*item.program, target, item.compiled->executable(), nullptr);
     takeOutcome(result, execution);
     if (result.behaviour().empty())
       return;
-    add(metric::runTime, label + "wall clock", execution.seconds);
+    if (item.program->kind == Program::Kind::Plain) {
+      add(metric::runTime, label + "wall clock", execution.seconds);
+    } else if (execution.iteration) {
+      add(metric::runTime, label + "wall clock per iteration", execution.iteration->seconds);
+    } else {
+      return;
+    }
     add(metric::runMemory, label + "peak resident set", execution.peakBytes);
     if (execution.reading)
       add(target.metric, "pattern " + target.pattern, *execution.reading);

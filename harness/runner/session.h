@@ -4,14 +4,13 @@
 //   count     programs and sampled compiles, in parallel
 //   time      alone
 //
-// Nothing runs beside timed work. A native program's own run decides its status; counting it under
-// QEMU comes second and can only add a number.
+// Nothing runs beside timed work. The own run of a native program or a benchmark decides its
+// status; counting it under QEMU comes second and can only add a number.
 #pragma once
 
 #include "harness/measure/driver.h"
 #include "harness/measure/execution.h"
-#include "harness/runner/plan.h"
-#include "harness/store/run_store.h"
+#include "harness/runner/setting.h"
 #include "harness/support/places.h"
 
 #include <functional>
@@ -24,33 +23,23 @@ struct Compiled {
   ScratchFolder folder;
   /// Status, hashes, files, and the metrics of compiling.
   Result result;
+  bool done = false;
 
   Path executable() const { return folder.path() / "program"; }
-};
-
-struct SessionSetting {
-  const Job& job;
-  const Build& build;
-  const Plan& plan;
-  const MeasureSettings& settings;
-  /// "job revision", for progress.
-  std::string title;
-  /// Part of every count's key: the surroundings and the epoch.
-  std::string countContext;
-  RunStore& store;
-  std::function<const Counter&(const Strings& emulator)> counterFor;
 };
 
 class Session {
 public:
   struct Item {
     const Program* program;
-    /// Filled in by measure(), unless the caller has one from before.
+    /// Stands for the files that the job's flags bring in.
+    std::string inputsKey;
+    /// Items that compile alike share one. measure() fills it in, unless it is from before.
     std::shared_ptr<Compiled> compiled;
     Result result;
   };
 
-  Session(SessionSetting setting, std::vector<Item>& items);
+  Session(const SessionSetting& setting, std::vector<Item>& items);
 
   /// Fills in the items' results, and returns the counts that were taken.
   std::vector<KnownCount> measure();
@@ -64,12 +53,11 @@ private:
   void planCompileCount(Item& item, std::vector<Task>& tasks);
   void sumCompileCount(Item& item) const;
   void time(Item& item, int repeats) const;
-  std::optional<KnownCount> knownCount(const std::string& key) const;
+  bool countDecidesStatus(const Item& item) const;
   void remember(KnownCount count);
   void runAll(const std::vector<Task>& tasks, bool alone) const;
-  void report(std::string_view doing, const std::string& what) const;
 
-  SessionSetting setting_;
+  const SessionSetting& setting_;
   std::vector<Item>& items_;
   std::optional<Driver> driver_;
   std::mutex mutex_;

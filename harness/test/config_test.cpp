@@ -141,13 +141,14 @@ TEST_F(Files, AListMakesOneProgramOfEachLine) {
   EXPECT_THAT(suite.programs[1].flags, ElementsAre("-w"));
   EXPECT_THAT(suite.programs[1].sources, ElementsAre("made/two.c"));
   EXPECT_TRUE(suite.skipped.contains("mine/broken"));
-  EXPECT_THAT(checkSuite({folder(), "mine"}), ElementsAre("mine/one", "mine/two", "mine/broken"));
+  EXPECT_THAT(checkSuite({folder(), "mine"}).programs,
+              ElementsAre("mine/one", "mine/two", "mine/broken"));
   EXPECT_THAT(errorOf([&] { loadManifest("[[program]]\nfor_each = 'gone'"); }),
               HasSubstr(":2: there is no list"));
 }
 
 TEST(ShippedSuites, RealNamesItsFivePrograms) {
-  EXPECT_THAT(checkSuite({shippedSuitesFolder() / "real", "real"}),
+  EXPECT_THAT(checkSuite({shippedSuitesFolder() / "real", "real"}).programs,
               testing::UnorderedElementsAre(EndsWith("ethereal"), EndsWith("lua"),
                                             EndsWith("bzip2"), EndsWith("zlib"),
                                             EndsWith("sqlite")));

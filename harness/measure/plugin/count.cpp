@@ -1,6 +1,6 @@
 // The QEMU plugin that counts executed instructions: one inline add for each translated block.
 //
-//   -plugin nj-count.so,out=FILE[,follow=on]
+//   -plugin nj-count.so,out=FILE[,follow=on|clock=on]
 //
 // Every process appends its own records to FILE, with one write:
 //
@@ -9,8 +9,11 @@
 //   escaped                      a program was started that could not be counted
 //
 // With follow=on the count goes on through execve, and all blocks are given as address 0.
+// With clock=on the program's clocks show instructions, and blocks count only while it times
+// itself.
 
 #include "harness/measure/plugin/follow_exec.h"
+#include "harness/measure/plugin/instruction_clock.h"
 #include "harness/measure/plugin/qemu_api.h"
 
 #include <atomic>
@@ -35,6 +38,7 @@ struct Block {
 struct State {
   std::string outputPath;
   bool followsExec = false;
+  bool clocked = false;
   std::atomic<bool> threaded = false;
   Word codeStart = 0;
   /// What to add to a guest's address to get ours.
@@ -77,6 +81,12 @@ void flushCounts() {
   forgetCounts();
 }
 
+void onClockedBlock(unsigned, void* data) {
+  Block& block = *static_cast<Block*>(data);
+  if (tick(block.length))
+    ++std::atomic_ref(block.executions);
+}
+
 void onTranslation(PluginId, TranslatedBlock* translated) {
   const std::lock_guard lock(state->mutex);
   const Word address = qemu_plugin_tb_vaddr(translated);
@@ -87,6 +97,11 @@ void onTranslation(PluginId, TranslatedBlock* translated) {
   }
   Word& counter =
       state->blocks.emplace_back(Block{address, qemu_plugin_tb_n_insns(translated), 0}).executions;
+  if (state->clocked) {
+    qemu_plugin_register_vcpu_tb_exec_cb(translated, onClockedBlock, callbackReadsNoRegisters,
+                                         &state->blocks.back());
+    return;
+  }
   if (!state->threaded) {
     qemu_plugin_register_vcpu_tb_exec_inline(translated, inlineAdd64, &counter, 1);
     return;
@@ -134,6 +149,14 @@ void onSyscall(PluginId, unsigned, std::int64_t number, Word path, Word argv, Wo
   appendRecords("escaped\n");
 }
 
+void replaceClocks(PluginId id) {
+  qemu_plugin_register_vcpu_syscall_cb(
+      id, [](PluginId, unsigned, std::int64_t number, Word clock, Word address, Word, Word, Word,
+             Word, Word, Word) { beforeSyscall(number, clock, address, state->guestBase); });
+  qemu_plugin_register_vcpu_syscall_ret_cb(
+      id, [](PluginId, unsigned, std::int64_t, std::int64_t result) { afterSyscall(result); });
+}
+
 bool readOptions(int count, char** options) {
   for (int i = 0; i < count; ++i) {
     const std::string option = options[i];
@@ -141,6 +164,8 @@ bool readOptions(int count, char** options) {
       state->outputPath = option.substr(4);
     else if (option == "follow=on")
       state->followsExec = true;
+    else if (option == "clock=on")
+      state->clocked = true;
     else
       return false;
   }
@@ -154,12 +179,13 @@ extern "C" {
 
 [[gnu::visibility("default")]] int qemu_plugin_version = 1;
 
-[[gnu::visibility("default")]] int qemu_plugin_install(PluginId id, const void*, int count,
+[[gnu::visibility("default")]] int qemu_plugin_install(PluginId id, const QemuInfo* qemu, int count,
                                                        char** options) {
   using namespace nightjar::plugin;
   state = new State;
   if (!readOptions(count, options)) {
-    std::fputs("usage: -plugin nj-count.so,out=FILE[,follow=on] -0 NAME PROGRAM\n", stderr);
+    std::fputs("usage: -plugin nj-count.so,out=FILE[,follow=on|clock=on] -0 NAME PROGRAM\n",
+               stderr);
     return 1;
   }
   // A forked child reports only what it executes itself.
@@ -170,6 +196,8 @@ extern "C" {
   qemu_plugin_register_atexit_cb(id, [](PluginId, void*) { flushCounts(); }, nullptr);
   if (state->followsExec)
     qemu_plugin_register_vcpu_syscall_cb(id, onSyscall);
+  else if (state->clocked && chooseClockCalls(qemu->architecture))
+    replaceClocks(id);
   return 0;
 }
 }

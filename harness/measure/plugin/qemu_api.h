@@ -10,6 +10,10 @@ extern "C" {
 using PluginId = std::uint64_t;
 struct TranslatedBlock;
 struct GuestInstruction;
+/// The start of what QEMU tells of itself.
+struct QemuInfo {
+  const char* architecture;
+};
 
 constexpr int inlineAdd64 = 0;
 constexpr int callbackReadsNoRegisters = 0;
@@ -24,6 +28,9 @@ void qemu_plugin_register_vcpu_tb_exec_inline(TranslatedBlock*, int operation, v
 void qemu_plugin_register_vcpu_tb_exec_cb(TranslatedBlock*, void (*)(unsigned cpu, void*),
                                           int flags, void* data);
 void qemu_plugin_register_vcpu_syscall_cb(PluginId, SyscallCallback);
+void qemu_plugin_register_vcpu_syscall_ret_cb(PluginId,
+                                              void (*)(PluginId, unsigned cpu, std::int64_t number,
+                                                       std::int64_t result));
 void qemu_plugin_register_atexit_cb(PluginId, void (*)(PluginId, void*), void* data);
 
 std::size_t qemu_plugin_tb_n_insns(const TranslatedBlock*);
