@@ -80,7 +80,9 @@ void Repository::fetch() {
   if (fetched_)
     return;
   log::progress("fetching " + withoutCredentials(origin_));
-  const Strings refs = {"refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"};
+  // The branches of our reverts exist only in the clone, and must not be pruned.
+  const Strings refs = {"refs/heads/*:refs/heads/*", "^refs/heads/nightjar-revert-*",
+                        "refs/tags/*:refs/tags/*"};
   if (!isFile(folder_ / "HEAD"))
     createClone(folder_, "sha1");
   removeGitLocks(folder_);
