@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "harness/store/database.h"
+#include "harness/store/orders.h"
 
 namespace nightjar::cli {
 namespace {
@@ -23,6 +24,7 @@ int importFiles(const Options& options) {
     chosen.read.decimalMark = decimal == "comma" ? ',' : '.';
   chosen.read.machineKeys = keysOfWords(machineInfo, "--machine-info");
   chosen.read.runKeys = keysOfWords(runInfo, "--run-info");
+  append(chosen.repositories, localRepositoriesIn(options.config));
   Connection database = openDatabase();
   const ImportSummary summary = importResults(database, sources, chosen);
   print(options.json ? importJson(summary) : renderImport(summary));

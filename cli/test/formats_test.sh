@@ -182,6 +182,22 @@ test_limits() {
   expect_in err "deep.json:1: is nested deeper than the limit of 64"
 }
 
+test_copying_a_nightjar_server() {
+  report m 1 '{"name": "t", "score": [1, null, NaN], "hash": "h", "execution_status": [null, 1]}' \
+    '"cores": 4' 2025-01-02T03:04:05.5 >report.json
+  printf 'revision,test,size\n1,a,5\n2,a,6\n' >sizes.csv
+  nj 0 import report.json sizes.csv --machine m
+  nj 0 export --output expected.json
+  nightjar serve --listen 127.0.0.1:0 --json >listening 2>served &
+  # shellcheck disable=SC2064
+  trap "kill $!; wait" EXIT
+  wait_for test -s listening
+  another_database copy
+  nj 0 import "$(jq -r .url listening)"
+  nj 0 export --output copied.json
+  cmp expected.json copied.json || fail "$(diff expected.json copied.json)"
+}
+
 # reply PATH TEXT: what the mock answers there.
 reply() {
   mkdir -p "$(dirname "site/$1")"
