@@ -82,7 +82,8 @@ std::uint32_t timeMetric(SuiteSchema& schema, const char* name, const char* show
 
 std::uint32_t counterMetric(SuiteSchema& schema, const std::string& counter,
                             const ReadOptions& options, const Place& place) {
-  const bool taken = isReservedMetricName(counter) || counter == "status";
+  const bool taken =
+      isReservedMetricName(counter) || contains({"status", "cpu_time", "real_time"}, counter);
   MetricSchema metric = guessMetric(taken ? "counter." + counter : counter, options);
   metric.type = MetricType::Real;
   return addMetric(schema, metric, place);

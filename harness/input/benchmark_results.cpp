@@ -22,7 +22,7 @@ public:
     for (const auto [key, value] : entry.members("a benchmark")) {
       if (value.is(Value::Kind::Null))
         continue;
-      if (fixedKeys.contains(key))
+      if (fixedKeys.contains(key) && !has(key))
         fixed_.emplace(key, value);
       else if (value.is(Value::Kind::Number))
         counters_[std::string(key)] = value.number(key);

@@ -2,9 +2,16 @@
 
 #include <algorithm>
 
+// To learn that it has no buffer yet, RapidJSON adds to a null pointer and compares the sum.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 namespace nightjar {
 namespace {
