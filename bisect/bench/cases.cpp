@@ -16,9 +16,9 @@ std::vector<Position> somePositions(Random& random, std::size_t count,
 }
 
 /// A series that goes through `levels`, with the steps at random positions.
-auto through(std::vector<double> levels, Series rest = {}) {
+auto through(std::vector<double> levels, MadeUpSeries rest = {}) {
   return [levels = std::move(levels), rest = std::move(rest)](Random& random) {
-    Series series = rest;
+    MadeUpSeries series = rest;
     series.levels[0] = levels[0];
     std::size_t next = 1;
     for (const Position position : somePositions(random, levels.size() - 1))
@@ -28,7 +28,7 @@ auto through(std::vector<double> levels, Series rest = {}) {
   };
 }
 
-Positions culpritsOf(const Series& series) {
+Positions culpritsOf(const MadeUpSeries& series) {
   Positions culprits;
   for (auto old = series.levels.begin(), now = std::next(old); now != series.levels.end();
        old = now++)
@@ -97,13 +97,13 @@ Duel simulate(const Case& tried, int trials, std::uint64_t seed) {
   Duel duel;
   Random random(seed);
   for (int trial = 0; trial < trials; ++trial) {
-    const Series series = tried.series(random);
+    const MadeUpSeries series = tried.series(random);
     const Positions culprits = culpritsOf(series);
     const std::vector<Position> broken =
         somePositions(random, static_cast<std::size_t>(tried.unbuildableShare * simulatedCommits),
                       simulatedCommits - 1);
-    Workshop ours{.unbuildable = {broken.begin(), broken.end()}};
-    Workshop theirs = ours;
+    MadeUpBuilder ours{.unbuildable = {broken.begin(), broken.end()}};
+    MadeUpBuilder theirs = ours;
 
     World world(series, ours, random());
     const Answer answer = searchWorld(world, simulatedCommits);
@@ -132,15 +132,15 @@ Duel simulateNight(int trials, std::uint64_t seed) {
   Random random(seed);
   for (int trial = 0; trial < trials; ++trial) {
     const std::vector<Position> culprits = somePositions(random, culpritCount, last);
-    Workshop workshop;
+    MadeUpBuilder builder;
     Positions known;
     Marks night;
     int measurements = 0;
     // As in a night, the exact series go first.
     for (int i = 0; i < seriesCount; ++i) {
-      const Series series{.levels = {{0, 100}, {culprits[i % culpritCount], 104}},
-                          .deviation = i < seriesCount / 2 ? 0.0 : 1.0};
-      World world(series, workshop, random());
+      const MadeUpSeries series{.levels = {{0, 100}, {culprits[i % culpritCount], 104}},
+                                .deviation = i < seriesCount / 2 ? 0.0 : 1.0};
+      World world(series, builder, random());
       const Steps steps = searchWorld(world, last, known).steps;
       const Marks marks = mark(steps, culpritsOf(series), {}, duel.nightjar);
       night = {night.right && marks.right, night.wrong || marks.wrong};
@@ -149,12 +149,12 @@ Duel simulateNight(int trials, std::uint64_t seed) {
         if (step.kind == Step::Kind::Single)
           known.insert(step.bad);
     }
-    count(duel.nightjar, night, workshop.builds, measurements);
+    count(duel.nightjar, night, builder.builds, measurements);
 
     Marks separate;
     int builds = 0;
     for (const Position culprit : culprits) {
-      Workshop own{.built = {0, simulatedCommits}};
+      MadeUpBuilder own{.built = {0, simulatedCommits}};
       World world({.levels = {{0, 0}, {2 * culprit, 1}}}, own, 0);
       separate.right = halveWorld(world, simulatedCommits, 1) == 2 * culprit && separate.right;
       builds += own.builds;

@@ -11,7 +11,7 @@ constexpr Position simulatedCommits = 256;
 
 struct Case {
   std::string name;
-  std::function<Series(std::mt19937_64&)> series;
+  std::function<MadeUpSeries(std::mt19937_64&)> series;
   double unbuildableShare = 0;
 };
 

@@ -10,7 +10,7 @@
 
 namespace nightjar {
 
-bool Workshop::build(Position position, bool cleanly) {
+bool MadeUpBuilder::build(Position position, bool cleanly) {
   const bool works = !unbuildable.contains(position);
   if (!built.contains(position) || (works && cleanly && !clean.contains(position))) {
     if (builds == mostBuilds)
@@ -23,14 +23,14 @@ bool Workshop::build(Position position, bool cleanly) {
   return works;
 }
 
-bool Series::isNoisy() const {
+bool MadeUpSeries::isNoisy() const {
   return deviation > 0 || (binary && std::ranges::any_of(levels, [](const auto& level) {
                              return level.second > 0 && level.second < 1;
                            }));
 }
 
 std::optional<Reading> World::read(Position position, Gauge::Effort effort) {
-  if (!workshop_.build(position, effort == Gauge::Effort::Confirm))
+  if (!builder_.build(position, effort == Gauge::Effort::Confirm))
     return std::nullopt;
   if (effort == Gauge::Effort::Recall && firstValues_.contains(position))
     return Reading{firstValues_.at(position)};
@@ -59,7 +59,7 @@ Answer searchWorld(World& world, Position last, const Positions& hints) {
   const double before = world.read(0, Gauge::Effort::Recall).value().value;
   if (world.read(last, Gauge::Effort::Recall).value().value <= before)
     return {};
-  Answer answer{findExactSteps(world, search), world.workshop().builds};
+  Answer answer{findExactSteps(world, search), world.builder().builds};
   for (Step& step : answer.steps)
     if (step.kind == Step::Kind::Single &&
         confirmExactStep(world, search.scale, step, world.series().binary ? 5 : 1) != Repeat::Holds)

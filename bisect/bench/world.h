@@ -10,7 +10,7 @@ namespace nightjar {
 
 /// The builds of one night, which all its series share. Every build but the first is incremental,
 /// unless a clean one is asked for.
-struct Workshop {
+struct MadeUpBuilder {
   Positions unbuildable;
   Positions built;
   Positions clean;
@@ -20,7 +20,7 @@ struct Workshop {
   bool build(Position position, bool cleanly);
 };
 
-struct Series {
+struct MadeUpSeries {
   /// The value, or the chance of a failure, from each position on.
   std::map<Position, double> levels;
   bool binary = false;
@@ -37,20 +37,20 @@ struct Series {
 
 class World : public Oracle {
 public:
-  World(Series series, Workshop& workshop, std::uint64_t seed)
-      : series_(std::move(series)), workshop_(workshop), random_(seed) {}
+  World(MadeUpSeries series, MadeUpBuilder& builder, std::uint64_t seed)
+      : series_(std::move(series)), builder_(builder), random_(seed) {}
 
   std::optional<Reading> read(Position position, Gauge::Effort effort) override;
-  const Positions& built() const override { return workshop_.built; }
+  const Positions& built() const override { return builder_.built; }
   double buildCost() const override { return 100; }
 
-  const Series& series() const { return series_; }
-  Workshop& workshop() { return workshop_; }
+  const MadeUpSeries& series() const { return series_; }
+  MadeUpBuilder& builder() { return builder_; }
   int measurements() const { return measurements_; }
 
 private:
-  Series series_;
-  Workshop& workshop_;
+  MadeUpSeries series_;
+  MadeUpBuilder& builder_;
   std::mt19937_64 random_;
   std::map<Position, double> firstValues_;
   int measurements_ = 0;

@@ -1,5 +1,6 @@
 #include "bisect/probes/history.h"
 
+#include "bisect/revert/revert_plan.h"
 #include "bisect/revert/reverted_tree.h"
 #include "harness/support/log.h"
 #include "harness/toolchain/git.h"
@@ -34,22 +35,7 @@ Strings lineFrom(Compiler& compiler, const std::string& good, const std::string&
   if (line.empty() || line.front() == good || !compiler.hasHistory() ||
       !compiler.repository().isAncestor(good, bad))
     return line;
-  std::map<std::string, Strings> descendants = {{good, {}}};
-  for (const std::string& row :
-       split(git(compiler.repository().folder(),
-                 {"rev-list", "--ancestry-path", "--parents", bad, "^" + good}),
-             '\n')) {
-    const Strings commits = splitWords(row);
-    descendants[commits.front()].assign(commits.begin() + 1, commits.end());
-  }
-  line = {bad};
-  while (line.back() != good)
-    line.push_back(
-        *std::ranges::find_if(descendants.at(line.back()), [&](const std::string& parent) {
-          return descendants.contains(parent);
-        }));
-  std::ranges::reverse(line);
-  return line;
+  return descent(compiler.repository(), good, bad);
 }
 
 std::optional<std::size_t> findUndoing(Compiler& compiler, const std::string& culprit,

@@ -11,6 +11,8 @@
 #include "harness/support/log.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace nightjar {
 namespace {
@@ -101,9 +103,12 @@ BisectionReport bisectCommand(const OneShot& request) {
 
   Quest quest{.noisy = isScript ? request.flaky : !isSteady(prober)};
   if (!isScript)
-    quest.scale = {Scale::Kind::Difference, 0,
-                   std::max(request.threshold, 0.0) / 100 *
-                       std::abs(prober.read(record.good)->value)};
+    quest.scale.kind = Scale::Kind::Difference;
+  // A floor of 0 would ask for the default.
+  if (!isScript && request.threshold >= 0)
+    quest.scale.floor =
+        std::max(request.threshold / 100 * std::abs(prober.read(record.good)->value),
+                 std::numeric_limits<double>::min());
   BisectionReport report = conclude(prober, gauge, quest, request, request.higherIsBetter ? -1 : 1);
   report.measurements = gauge.measurements();
   return report;

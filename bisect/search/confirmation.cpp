@@ -62,11 +62,12 @@ bool confirmNoisyStep(Notebook& notebook, Step& step, const Wager& wager) {
   if (notebook.areIdentical(step.good, step.bad))
     return false;
   std::mt19937 coin(notebook.size());
-  std::vector<Pair> pairs;
+  std::vector<SamplePair> pairs;
   std::vector<double> differences;
   double stake = 1;
   for (int round = 0; round < mostRounds; ++round) {
-    const std::optional<Pair> pair = notebook.samplePair(step.good, step.bad, coin() % 2 == 1);
+    const std::optional<SamplePair> pair =
+        notebook.samplePair(step.good, step.bad, coin() % 2 == 1);
     if (!pair)
       continue;
     const double difference = notebook.scale().distance(pair->before, pair->after);
@@ -75,7 +76,7 @@ bool confirmNoisyStep(Notebook& notebook, Step& step, const Wager& wager) {
     differences.push_back(difference);
     const Judgement judgement = judge(differences, dismissal);
     if (stake * wager.risk >= 1 && judgement.estimate >= wager.least) {
-      const Pair typical = typicalOf(pairs, notebook.isBinary());
+      const SamplePair typical = typicalOf(pairs, notebook.isBinary());
       step.before = typical.before;
       step.after = typical.after;
       step.confidence = std::min(1 - 1 / stake, highestConfidence);

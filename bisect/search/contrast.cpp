@@ -3,8 +3,9 @@
 namespace nightjar {
 namespace {
 
-std::vector<Pair> pairsIn(std::span<const Observation> seen, Position earlier, Position later) {
-  std::vector<Pair> pairs;
+std::vector<SamplePair> pairsIn(std::span<const Observation> seen, Position earlier,
+                                Position later) {
+  std::vector<SamplePair> pairs;
   for (std::size_t i = 1; i < seen.size(); ++i) {
     const bool swapped = seen[i].position == earlier;
     const Observation& before = seen[swapped ? i : i - 1];
@@ -19,14 +20,15 @@ std::vector<Pair> pairsIn(std::span<const Observation> seen, Position earlier, P
 
 } // namespace
 
-Pair typicalOf(std::span<const Pair> pairs, bool binary) {
+SamplePair typicalOf(std::span<const SamplePair> pairs, bool binary) {
   std::vector<double> before;
   std::vector<double> after;
-  for (const Pair& pair : pairs) {
+  for (const SamplePair& pair : pairs) {
     before.push_back(pair.before);
     after.push_back(pair.after);
   }
-  return binary ? Pair{mean(before), mean(after)} : Pair{trimmedMean(before), trimmedMean(after)};
+  return binary ? SamplePair{mean(before), mean(after)}
+                : SamplePair{trimmedMean(before), trimmedMean(after)};
 }
 
 Contrast contrastPair(Notebook& notebook, Position earlier, Position later, Question question,
@@ -35,25 +37,25 @@ Contrast contrastPair(Notebook& notebook, Position earlier, Position later, Ques
   constexpr int mostMisses = 8;
   const Scale& scale = notebook.scale();
   question.binary = notebook.isBinary();
-  std::vector<Pair> pairs = pairsIn(notebook.since(since), earlier, later);
+  std::vector<SamplePair> pairs = pairsIn(notebook.since(since), earlier, later);
   std::vector<double> differences;
   Judgement judgement;
   for (int round = 0, misses = 0; round < mostRounds && misses < mostMisses + round / 2; ++round) {
-    for (const Pair& pair : std::span(pairs).subspan(differences.size()))
+    for (const SamplePair& pair : std::span(pairs).subspan(differences.size()))
       differences.push_back(scale.distance(pair.before, pair.after));
     judgement = judge(differences, question);
     if (!pairs.empty() && notebook.areIdentical(earlier, later))
       judgement.finding = Finding::NotWorse;
     if (judgement.finding != Finding::Unclear)
       break;
-    if (const std::optional<Pair> pair = notebook.samplePair(earlier, later, round % 2 == 1))
+    if (const std::optional<SamplePair> pair = notebook.samplePair(earlier, later, round % 2 == 1))
       pairs.push_back(*pair);
     else
       ++misses;
   }
   if (pairs.empty())
     return {};
-  const Pair typical = typicalOf(pairs, question.binary);
+  const SamplePair typical = typicalOf(pairs, question.binary);
   if (judgement.finding == Finding::Worse && typical.after - typical.before < scale.floor)
     judgement.finding = Finding::NotWorse;
   return {judgement.finding, typical.before, typical.after, judgement.confidence,

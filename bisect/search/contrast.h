@@ -11,6 +11,6 @@ Contrast contrastPair(Notebook& notebook, Position earlier, Position later, Ques
                       std::size_t since);
 
 /// Typical values, or shares of failures.
-Pair typicalOf(std::span<const Pair> pairs, bool binary);
+SamplePair typicalOf(std::span<const SamplePair> pairs, bool binary);
 
 } // namespace nightjar

@@ -35,8 +35,7 @@ private:
   void read(Position position, Gauge::Effort effort);
   bool narrowLoss();
   bool narrowGain();
-  void narrow();
-  bool isMostlyFlat() const;
+  double defaultFloor() const;
   bool wasTakenBack(const Gap& gap) const;
 
   Oracle& oracle_;
@@ -96,19 +95,26 @@ bool ExactSearch::narrowGain() {
   return true;
 }
 
-void ExactSearch::narrow() {
-  while (narrowLoss() || narrowGain()) {
-  }
-}
-
-/// Whether most commits leave the value just as it is. If so, even a small difference is a step,
-/// and no wobble.
-bool ExactSearch::isMostlyFlat() const {
+/// Without a threshold from the user, a step counts if it is a tenth of the whole change. Less will
+/// do if most commits leave the value just as it is, and more is needed if it wobbles from each to
+/// the next.
+double ExactSearch::defaultFloor() const {
+  constexpr std::size_t leastGaps = 6;
+  const double first = levels_.begin()->second;
+  const double whole = levels_.rbegin()->second - first;
   const std::vector<Gap> all = gaps();
-  return 2 * std::ranges::count_if(
-                 all,
-                 [&](const Gap& gap) { return levels_.at(gap.first) == levels_.at(gap.second); }) >=
-         std::ssize(all);
+  std::vector<double> sizes;
+  sizes.reserve(all.size());
+  for (const auto& [low, high] : all)
+    sizes.push_back(std::abs(levels_.at(high) - levels_.at(low)));
+  const auto flat = std::ranges::count(sizes, 0.0);
+  if (all.size() >= leastGaps && 2 * flat >= std::ssize(all))
+    return std::min(whole / 10, std::abs(first) / 100);
+  // Only a search that has come down to single commits has had the chance to meet a flat stretch.
+  const bool narrowed =
+      std::ranges::any_of(all, [](const Gap& gap) { return gap.second == gap.first + 1; });
+  const bool wobbles = all.size() >= leastGaps && narrowed && 4 * flat <= std::ssize(all);
+  return wobbles ? std::clamp(8 * median(sizes), whole / 10, whole / 3) : whole / 10;
 }
 
 /// A return to the old level is taken for a cure. A fall below it is somebody else's gain, unless
@@ -128,14 +134,11 @@ Steps ExactSearch::run() {
       oracle_.read(search_.last, Gauge::Effort::Recall).value().value;
   const bool byShare =
       scale_.kind == Scale::Kind::Difference && scale_.threshold == 0 && scale_.floor == 0;
-  if (byShare)
-    scale_.floor = (last - first) / 10;
   try {
-    narrow();
-    if (byShare && isMostlyFlat()) {
-      scale_.floor = std::min(scale_.floor, std::abs(first) / 100);
-      narrow();
-    }
+    do {
+      if (byShare)
+        scale_.floor = defaultFloor();
+    } while (narrowLoss() || narrowGain());
   } catch (const OutOfBudget&) { // NOLINT(bugprone-empty-catch): the gaps show what is left to do
   }
 

@@ -40,12 +40,12 @@ bool Notebook::warmUp(Position position, Gauge::Effort effort) {
   return reading.has_value();
 }
 
-std::optional<Pair> Notebook::samplePair(Position earlier, Position later, bool laterFirst) {
+std::optional<SamplePair> Notebook::samplePair(Position earlier, Position later, bool laterFirst) {
   const std::optional<double> first = sample(laterFirst ? later : earlier);
   const std::optional<double> second = sample(laterFirst ? earlier : later);
   if (!first || !second)
     return std::nullopt;
-  return laterFirst ? Pair{*second, *first} : Pair{*first, *second};
+  return laterFirst ? SamplePair{*second, *first} : SamplePair{*first, *second};
 }
 
 bool Notebook::areIdentical(Position one, Position other) const {

@@ -14,7 +14,7 @@ struct Observation {
   double value;
 };
 
-struct Pair {
+struct SamplePair {
   double before;
   double after;
 };
@@ -31,7 +31,7 @@ public:
   /// build the caches are cold and the processor is hot.
   bool warmUp(Position position, Gauge::Effort effort);
   /// Two samples, one right after the other.
-  std::optional<Pair> samplePair(Position earlier, Position later, bool laterFirst);
+  std::optional<SamplePair> samplePair(Position earlier, Position later, bool laterFirst);
 
   Oracle& oracle() const { return oracle_; }
   const Scale& scale() const { return scale_; }

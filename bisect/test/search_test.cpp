@@ -12,31 +12,32 @@ namespace {
 using Kind = Step::Kind;
 using Found = std::vector<std::tuple<Position, Position, Kind>>;
 
-Found search(const Series& series, Position last, Workshop& workshop, const Positions& hints) {
-  World world(series, workshop, 1);
+Found search(const MadeUpSeries& series, Position last, MadeUpBuilder& builder,
+             const Positions& hints) {
+  World world(series, builder, 1);
   Found found;
   for (const Step& step : searchWorld(world, last, hints).steps)
     found.emplace_back(step.good, step.bad, step.kind);
   return found;
 }
 
-Found search(const Series& series, Position last, Workshop workshop = {}) {
-  return search(series, last, workshop, {});
+Found search(const MadeUpSeries& series, Position last, MadeUpBuilder builder = {}) {
+  return search(series, last, builder, {});
 }
 
-Series stepAt(Position culprit, double deviation = 0) {
+MadeUpSeries stepAt(Position culprit, double deviation = 0) {
   return {.levels = {{0, 100}, {culprit, 110}}, .deviation = deviation};
 }
 
 TEST(ExactSearch, FindsEveryPositionWithTheBuildsOfHalving) {
   for (Position culprit = 1; culprit <= 64; ++culprit) {
-    Workshop workshop;
-    World world(stepAt(culprit), workshop, 1);
+    MadeUpBuilder builder;
+    World world(stepAt(culprit), builder, 1);
     const Answer answer = searchWorld(world, 64);
     ASSERT_EQ(answer.steps.size(), 1);
     EXPECT_EQ(answer.steps[0].bad, culprit);
     EXPECT_EQ(answer.buildsBeforeConfirming, 6 + 2);
-    EXPECT_TRUE(workshop.clean.contains(culprit - 1) && workshop.clean.contains(culprit));
+    EXPECT_TRUE(builder.clean.contains(culprit - 1) && builder.clean.contains(culprit));
   }
 }
 
@@ -60,16 +61,33 @@ TEST(ExactSearch, FindsASmallStepBesideALargeOne) {
             (Found{{9, 10, Kind::Single}, {49, 50, Kind::Single}}));
 }
 
+TEST(ExactSearch, TakesNoStaircaseForAWobble) {
+  MadeUpSeries series;
+  Found expected;
+  double level = series.levels[0] = 100;
+  for (const Position position : {5, 14, 22, 29, 37, 41, 52, 60}) {
+    const bool isGain = position == 22 || position == 52;
+    series.levels[position] = level += isGain ? -4 : 20;
+    if (!isGain)
+      expected.emplace_back(position - 1, position, Kind::Single);
+  }
+  EXPECT_EQ(search(series, 64), expected);
+}
+
 TEST(ExactSearch, TakesNoWobbleForAStep) {
-  Series series;
-  for (Position position = 0; position <= 64; ++position)
-    series.levels[position] = (position < 40 ? 100 : 200) + static_cast<double>(position * 7 % 5);
-  EXPECT_EQ(search(series, 64), (Found{{39, 40, Kind::Single}}));
+  std::mt19937 random(1);
+  for (Position culprit = 1; culprit <= 64; ++culprit) {
+    MadeUpSeries series;
+    for (Position position = 0; position <= 64; ++position)
+      series.levels[position] =
+          (position < culprit ? 100 : 120) + static_cast<double>(random() % 300) / 100;
+    EXPECT_EQ(search(series, 64), (Found{{culprit - 1, culprit, Kind::Single}}));
+  }
 }
 
 TEST(Search, NamesNobodyForACreep) {
   for (const double deviation : {0.0, 3.0}) {
-    Series series{.deviation = deviation};
+    MadeUpSeries series{.deviation = deviation};
     for (Position position = 0; position <= 64; ++position)
       series.levels[position] = 100 + static_cast<double>(position);
     EXPECT_EQ(search(series, 64), (Found{{0, 64, Kind::Diffuse}}));
@@ -78,7 +96,7 @@ TEST(Search, NamesNobodyForACreep) {
 
 TEST(Search, GivesExactlyTheRangeThatIsHidden) {
   for (const double deviation : {0.0, 3.0}) {
-    const Workshop broken{.unbuildable = {16, 20, 21, 22, 32}};
+    const MadeUpBuilder broken{.unbuildable = {16, 20, 21, 22, 32}};
     EXPECT_EQ(search(stepAt(21, deviation), 64, broken), (Found{{19, 23, Kind::Hidden}}));
     EXPECT_EQ(search(stepAt(24, deviation), 64, broken), (Found{{23, 24, Kind::Single}}));
   }
@@ -92,12 +110,12 @@ TEST(Search, EndsWithTheRemainingRangeWhenTheBudgetDoes) {
 }
 
 TEST(Search, NeedsNoBuildForACulpritThatIsKnown) {
-  Workshop workshop;
-  search(stepAt(21), 64, workshop, {});
-  const int builds = workshop.builds;
+  MadeUpBuilder builder;
+  search(stepAt(21), 64, builder, {});
+  const int builds = builder.builds;
   for (const double deviation : {0.0, 2.0})
-    EXPECT_EQ(search(stepAt(21, deviation), 64, workshop, {21}), (Found{{20, 21, Kind::Single}}));
-  EXPECT_EQ(workshop.builds, builds);
+    EXPECT_EQ(search(stepAt(21, deviation), 64, builder, {21}), (Found{{20, 21, Kind::Single}}));
+  EXPECT_EQ(builder.builds, builds);
 }
 
 TEST(NoisySearch, BlamesNoCommitForBytesThatAreEqual) {
@@ -107,8 +125,8 @@ TEST(NoisySearch, BlamesNoCommitForBytesThatAreEqual) {
       return Reading{.value = World::read(position, effort)->value, .identity = "same"};
     }
   };
-  Workshop workshop;
-  Unchanged world(stepAt(21, 1), workshop, 1);
+  MadeUpBuilder builder;
+  Unchanged world(stepAt(21, 1), builder, 1);
   EXPECT_THAT(searchWorld(world, 64).steps, testing::IsEmpty());
   EXPECT_EQ(world.measurements(), 2);
 }
@@ -119,9 +137,8 @@ TEST(Confirmation, IsWrongNoMoreOftenThanItSays) {
   constexpr double risk = 0.1;
   int confirmed = 0;
   for (int seed = 0; seed < trials; ++seed) {
-    Workshop workshop;
-    World world({.levels = {{0, 100}}, .deviation = 1, .spikes = 0.1, .drift = 0.5}, workshop,
-                seed);
+    MadeUpBuilder builder;
+    World world({.levels = {{0, 100}}, .deviation = 1, .spikes = 0.1, .drift = 0.5}, builder, seed);
     Notebook notebook(world, {Scale::Kind::Difference});
     Step step{0, 1};
     confirmed += confirmNoisyStep(notebook, step, {1, 1, 0, risk}) ? 1 : 0;

@@ -23,6 +23,10 @@ std::string scaled(double value, std::string_view unit) {
 } // namespace
 
 std::string formatAmount(const std::string& metric, double value) {
+  // Benchmarks are timed by the iteration.
+  if (metric.ends_with(".time") && value > 0 && value < 1e-3)
+    return value < 1e-6 ? fmt::format("{:.3g} ns", value * 1e9)
+                        : fmt::format("{:.3g} us", value * 1e6);
   if (metric.ends_with(".time"))
     return value < 1 ? fmt::format("{:.1f} ms", value * 1000) : fmt::format("{:.2f} s", value);
   if (metric.ends_with(".memory") || metric == metric::textSize)
