@@ -6,6 +6,16 @@
 #include <fmt/core.h>
 
 namespace nightjar {
+namespace {
+
+std::string release(const std::string& name, const std::string& cc) {
+  const std::string cxx =
+      cc == "cc" ? "c++" : replaceAll(replaceAll(cc, "clang", "clang++"), "gcc", "g++");
+  return fmt::format(R"({{ name = "{}", cc = "{}"{} }})", name, cc,
+                     findTool(cxx) ? fmt::format(R"(, cxx = "{}")", cxx) : "");
+}
+
+} // namespace
 
 std::string starterConfig() {
   constexpr int newestPlausible = 40;
@@ -14,14 +24,14 @@ std::string starterConfig() {
   for (const char* name : {"clang", "gcc"}) {
     for (int version = 1; version <= newestPlausible; ++version)
       if (findTool(fmt::format("{}-{}", name, version)))
-        releases.push_back(fmt::format(R"({{ name = "{1}", cc = "{0}-{1}" }})", name, version));
+        releases.push_back(release(std::to_string(version), fmt::format("{}-{}", name, version)));
     if (!releases.empty()) {
       family = name;
       break;
     }
   }
   if (releases.empty())
-    releases.emplace_back(R"({ name = "installed", cc = "cc" })");
+    releases.push_back(release("installed", "cc"));
   if (releases.size() > 2)
     releases.erase(releases.begin(), releases.end() - 2);
 
@@ -29,7 +39,9 @@ std::string starterConfig() {
 
 # Installed compilers, oldest first. Each is compared with the one before it.
 [compiler.{0}]
-revisions = [{1}]
+revisions = [
+  {1},
+]
 
 # A compiler built from its git history. Its regressions are bisected and reverted.
 # [compiler.mine]
@@ -37,12 +49,13 @@ revisions = [{1}]
 # branch = "main"
 # build = "./configure --prefix=$PREFIX && make -j$JOBS install"
 # cc = "bin/cc"             # relative to $PREFIX
+# cxx = "bin/c++"           # optional: without it, C++ programs are left out
 # paths = ["src/"]          # optional: only commits that touch these can change the compiler
 
 [[job]]
 compiler = "{0}"
 target = "native"           # or armv6, aarch64, mips64el
-suites = ["core"]           # shipped: core, real; or a folder with a suite.toml
+suites = ["core"]           # also real, cxx, benchmarks, lit; or a folder with a suite.toml
 flags = ["-O2"]
 
 # The smallest changes that count, in percent.
@@ -51,7 +64,7 @@ flags = ["-O2"]
 # size = 0.5
 # time = 5
 )",
-                     family, join(releases, ", "));
+                     family, join(releases, ",\n  "));
 }
 
 } // namespace nightjar

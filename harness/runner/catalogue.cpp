@@ -42,8 +42,15 @@ Strings listBenchmarks(const Driver& driver, const Target& target, const Program
   problem = step.detail;
   if (step.status != Status::Pass)
     return {};
-  const Execution execution = execute(program, target, executable, nullptr);
+  Execution execution = execute(program, target, executable, nullptr);
   problem = execution.detail;
+  // What the program prints even when no benchmark is asked for is no name.
+  Program none = program;
+  none.arguments.emplace_back("--benchmark_filter=^$");
+  for (const std::string& line : execute(none, target, executable, nullptr).benchmarks)
+    std::erase(execution.benchmarks, line);
+  if (execution.benchmarks.empty() && problem.empty())
+    problem = "the program lists no benchmarks";
   return execution.benchmarks;
 }
 

@@ -8,6 +8,9 @@
 #include "harness/support/tools.h"
 
 #include <algorithm>
+#include <utility>
+
+#include <unistd.h>
 
 namespace nightjar {
 namespace {
@@ -143,20 +146,24 @@ std::vector<LitEntry> ProjectTree::listTests() {
 ProjectTree::Test
 ProjectTree::describe(LitEntry entry, const std::multimap<std::string, std::string>& byName) const {
   Test test{.entry = std::move(entry)};
-  if (const Edge* namesake = graph_.maker(test.entry.name);
-      namesake != nullptr && namesake->linksExecutable()) {
-    test.executables = {test.entry.name};
-  } else if (isFile(test.entry.script)) {
+  Strings mentioned;
+  if (isFile(test.entry.script))
     for (const std::string& name : namesIn(readFile(test.entry.script)))
       for (auto [found, end] = byName.equal_range(name); found != end; ++found)
-        test.executables.push_back(found->second);
-    // If some are beside the test, the others are tools or namesakes.
-    const auto isElsewhere = [&](const Path& executable) {
-      return executable.parent_path() != Path(test.entry.name).parent_path();
-    };
-    if (!std::ranges::all_of(test.executables, isElsewhere))
-      std::erase_if(test.executables, isElsewhere);
-  }
+        mentioned.push_back(found->second);
+  const auto isBeside = [&](const Path& executable) {
+    return executable.parent_path() == Path(test.entry.name).parent_path();
+  };
+  if (const Edge* namesake = graph_.maker(test.entry.name);
+      namesake != nullptr && namesake->linksExecutable())
+    test.executables = {test.entry.name};
+  else if (std::ranges::any_of(mentioned, isBeside))
+    std::ranges::copy_if(mentioned, std::back_inserter(test.executables), isBeside);
+  else
+    test.executables = mentioned;
+  for (const std::string& executable : mentioned)
+    if (!contains(test.executables, executable))
+      test.tools.push_back(executable);
   for (const std::string& executable : test.executables)
     for (const std::string& file : graph_.maker(executable)->inputs)
       if (const Edge* edge = graph_.maker(file); edge != nullptr && edge->compiles())
@@ -173,16 +180,22 @@ Strings ProjectTree::sharedGoals() const {
     append(owned, test.executables);
   const std::set<const Edge*> needed = graph_.closure(owned, Reach::Predecessors);
   Strings goals = graph_.filesOf("all");
-  std::erase_if(goals,
-                [&](const std::string& goal) { return needed.contains(graph_.maker(goal)); });
+  std::erase_if(goals, [&](const std::string& goal) {
+    const Edge* edge = graph_.maker(goal);
+    // No test can run an archive or an object.
+    return needed.contains(edge) || edge->compiles() || contains(edge->rule, "_STATIC_LIBRARY_");
+  });
   return goals;
 }
 
 Command ProjectTree::command(Strings words, double calls) const {
+  const std::uint64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   return {.words = std::move(words),
           .folder = folder_,
           .environment = environment_,
-          .limits = {.seconds = compileTimeout_ * calls, .repeatable = true}};
+          .limits = {.seconds = compileTimeout_ * calls,
+                     .memoryBytes = memory / 4 * 3,
+                     .repeatable = true}};
 }
 
 Outcome ProjectTree::ninja(const Strings& goals, unsigned threads, bool keepGoing) const {
@@ -210,9 +223,12 @@ Driver::Step ProjectTree::build(const Test& test, unsigned threads) {
     return {};
   // One of these that fails is noticed by the tests that need it.
   if (!std::exchange(builtShared_, true))
-    ninja(sharedGoals(), processorCount(), true);
+    ninja(sharedGoals(), threads, true);
+  Strings tools = test.tools;
+  std::erase_if(tools, [&](const std::string& tool) { return isFile(folder_ / tool); });
+  ninja(tools, threads, true);
   // For a test whose executables we do not know, everything; then only lit can judge it.
-  Outcome outcome = test.executables.empty() ? ninja({"all"}, processorCount(), true)
+  Outcome outcome = test.executables.empty() ? ninja({"all"}, threads, true)
                                              : ninja(test.executables, threads, false);
   if (outcome.succeeded() || test.executables.empty()) {
     built_.insert(test.entry.name);

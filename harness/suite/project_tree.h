@@ -24,6 +24,8 @@ public:
     LitEntry entry;
     /// From the build folder. None if we cannot tell what the test runs.
     Strings executables;
+    /// The other executables that it mentions.
+    Strings tools;
     std::vector<Object> objects;
     bool needsCxx = false;
   };

@@ -81,7 +81,8 @@ void Repository::fetch() {
     return;
   log::progress("fetching " + withoutCredentials(origin_));
   // The branches of our reverts exist only in the clone, and must not be pruned.
-  const Strings refs = {"refs/heads/*:refs/heads/*", "^refs/heads/nightjar-revert-*",
+  const Strings refs = {"refs/heads/*:refs/heads/*",
+                        fmt::format("^refs/heads/{}*", revertBranchPrefix),
                         "refs/tags/*:refs/tags/*"};
   if (!isFile(folder_ / "HEAD"))
     createClone(folder_, "sha1");
