@@ -74,6 +74,10 @@ std::string addDisassembly(Inquiry& inquiry) {
   const Lab& lab = inquiry.lab;
   if (lab.symptom() == Symptom::CompileFailure)
     throw Obstacle("the bad compiler makes no code");
+  if (lab.differing().empty())
+    throw Obstacle("both compilers make the same objects");
+  if (lab.symptom() == Symptom::CompileCost)
+    throw Obstacle("the change is in the cost of compiling, not in the code");
   const Strings& sources = lab.workshop().program().sources;
   const bool isolated = !lab.hasExactCost() && !inquiry.explanation.blamedFunctions().empty();
   Strings shown;

@@ -233,9 +233,6 @@ std::string Search::run() {
     return byGrowth();
   if (lab_.symptom() == Symptom::LinkFailure)
     throw Obstacle("the program does not link, so its functions cannot be mixed");
-  if (lab_.symptom() == Symptom::CompileCost)
-    throw Obstacle("the cost of compiling is known by file and pass only{}",
-                   lab_.differing().empty() ? "; both compilers make the same objects" : "");
   return bySplicing();
 }
 

@@ -2,6 +2,7 @@
 
 #include "bisect/explain/obstacle.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include <cxxabi.h>
@@ -12,6 +13,20 @@ std::size_t Inquiry::firstSuspect() const {
   if (suspects.empty())
     throw Obstacle("there is no file to look into");
   return suspects.front();
+}
+
+std::vector<ExplainedFunction> rankByInstructions(const std::map<std::string, std::uint64_t>& good,
+                                                  const std::map<std::string, std::uint64_t>& bad) {
+  constexpr std::size_t mostListed = 10;
+  std::vector<ExplainedFunction> functions;
+  for (const auto& [name, count] : bad)
+    if (const std::uint64_t before = good.contains(name) ? good.at(name) : 0; count > before)
+      functions.push_back({.name = name, .instructions = {double(before), double(count)}});
+  std::ranges::sort(functions, {}, [](const ExplainedFunction& function) {
+    return std::pair(-function.instructions.growth(), function.name);
+  });
+  functions.resize(std::min(functions.size(), mostListed));
+  return functions;
 }
 
 std::string describeIsolation(const std::string& names, const Isolation& found,

@@ -30,6 +30,7 @@ std::string findFiles(Inquiry& inquiry);
 std::string findCostlyCompiles(Inquiry& inquiry, const std::map<std::string, BeforeAfter>& counts);
 
 std::string findFunctions(Inquiry& inquiry);
+std::string profileCompiler(Inquiry& inquiry);
 std::string addDisassembly(Inquiry& inquiry);
 
 std::string findPass(Inquiry& inquiry);
@@ -37,6 +38,9 @@ std::string findCrashingFunction(Inquiry& inquiry);
 std::string findCrashingPass(Inquiry& inquiry);
 std::string timePasses(Inquiry& inquiry);
 
+/// The few functions whose counts grew most, the greatest growth first.
+std::vector<ExplainedFunction> rankByInstructions(const std::map<std::string, std::uint64_t>& good,
+                                                  const std::map<std::string, std::uint64_t>& bad);
 /// The note for `names`, which were found among this many candidates.
 std::string describeIsolation(const std::string& names, const Isolation& found,
                               std::size_t candidates);

@@ -23,26 +23,16 @@ std::string compareRecordedFiles(const Result& good, const Result& bad, Explanat
 
 std::string compareRecordedFunctions(const Result& good, const Result& bad,
                                      Explanation& explanation) {
-  constexpr std::size_t mostListed = 10;
   if (!explanation.metric.starts_with("run.") || good.functions.empty() || bad.functions.empty())
     throw Obstacle("the test's own build links it, so functions cannot be mixed, and no counts of "
                    "instructions bear on this change");
-  std::map<std::string, BeforeAfter> counts;
   double growth = 0;
-  for (const auto& [name, count] : good.functions)
-    counts[name] = {static_cast<double>(count), 0};
   for (const auto& [name, count] : bad.functions)
-    counts[name] = {counts[name].before.value_or(0), static_cast<double>(count)};
+    growth += static_cast<double>(count);
+  for (const auto& [name, count] : good.functions)
+    growth -= static_cast<double>(count);
   std::vector<ExplainedFunction>& functions = explanation.functions;
-  for (const auto& [name, count] : counts) {
-    growth += count.growth();
-    if (count.growth() != 0)
-      functions.push_back({.name = name, .instructions = count});
-  }
-  std::ranges::sort(functions, {}, [](const ExplainedFunction& function) {
-    return std::pair(-function.instructions.growth(), function.name);
-  });
-  functions.resize(std::min(functions.size(), mostListed));
+  functions = rankByInstructions(good.functions, bad.functions);
   if (growth <= 0)
     throw Obstacle("the program executes no more instructions than before");
   const double share = functions[0].instructions.growth() / growth;

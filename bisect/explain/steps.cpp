@@ -78,8 +78,11 @@ void explainByMixing(Runner& runner, const Job& job, const Program& program, con
 
   step(explanation, "file",
        [&] { return compilesSlowly ? findCostlyCompiles(inquiry, counts) : findFiles(inquiry); });
-  step(explanation, "function",
-       [&] { return crashes ? findCrashingFunction(inquiry) : findFunctions(inquiry); });
+  step(explanation, "function", [&] {
+    return crashes          ? findCrashingFunction(inquiry)
+           : compilesSlowly ? profileCompiler(inquiry)
+                            : findFunctions(inquiry);
+  });
   step(explanation, "pass", [&] {
     return crashes          ? findCrashingPass(inquiry)
            : compilesSlowly ? timePasses(inquiry)

@@ -193,7 +193,7 @@ test_compile_time() {
   nj 1 nightly --no-revert --no-explain
   nj 0 explain 1 --metric compile.instructions --json
   explained '[.file, .pass_times[0].name, .pass_times[0].before]' '["main.bc","verify",0]'
-  expect_note function "the same objects"
+  expect_note disassembly "the same objects"
   expect_reproduces
 }
 

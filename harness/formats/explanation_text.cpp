@@ -62,24 +62,29 @@ std::string renderFiles(const Explanation& explanation, bool colour) {
 }
 
 std::string renderFunctions(const Explanation& explanation, bool colour) {
-  Table table(4);
-  const auto has = [&](BeforeAfter ExplainedFunction::* amount) {
-    return std::ranges::any_of(explanation.functions, [&](const ExplainedFunction& function) {
-      return (function.*amount).before || (function.*amount).after;
-    });
-  };
-  const bool counted = has(&ExplainedFunction::instructions);
-  if (!counted && !has(&ExplainedFunction::bytes))
-    return "";
-  table.add({{"function", Tone::Faint},
-             {"file", Tone::Faint},
-             {"size", Tone::Faint},
-             {counted ? "instructions executed" : "", Tone::Faint}});
+  constexpr std::size_t longestName = 70;
+  std::vector<Strings> rows = {{"function", "file", "size", "instructions executed"}};
   for (const ExplainedFunction& function : explanation.functions)
-    table.add({{function.name, toneOf(function.blamed)},
-               {function.source},
-               {describe(metric::textSize, function.bytes)},
-               {describe(metric::runInstructions, function.instructions)}});
+    rows.push_back({function.name.size() > longestName
+                        ? function.name.substr(0, longestName - 3) + "..."
+                        : function.name,
+                    function.source, describe(metric::textSize, function.bytes),
+                    describe(metric::runInstructions, function.instructions)});
+  const auto isUsed = [&](std::size_t column) {
+    return std::any_of(rows.begin() + 1, rows.end(),
+                       [&](const Strings& row) { return !row[column].empty(); });
+  };
+  if (!isUsed(2) && !isUsed(3))
+    return "";
+  Table table(rows[0].size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Tone tone = i == 0 ? Tone::Faint : toneOf(explanation.functions[i - 1].blamed);
+    std::vector<Table::Cell> cells;
+    for (std::size_t column = 0; column < rows[i].size(); ++column)
+      if (isUsed(column))
+        cells.push_back({rows[i][column], tone});
+    table.add(std::move(cells));
+  }
   return table.render(margin, colour);
 }
 
