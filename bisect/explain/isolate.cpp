@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace nightjar::explain {
 namespace {
@@ -38,9 +39,10 @@ std::optional<Parts> shrink(Parts rest, const Condition& holds) {
   while (!holds(needed)) {
     if (rest.empty() || needed.size() == largestIsolation)
       return std::nullopt;
-    const std::size_t length = firstWhere(0, rest.size(), [&](std::size_t first) {
-      return holds(with(needed, {rest.begin(), rest.begin() + std::ptrdiff_t(first)}));
-    });
+    const std::size_t length =
+        halve(0, rest.size(), [&](std::size_t first) {
+          return showing(holds(with(needed, {rest.begin(), rest.begin() + std::ptrdiff_t(first)})));
+        }).second;
     needed = with(needed, {rest[length - 1]});
     rest.resize(length - 1);
   }
@@ -86,13 +88,26 @@ std::optional<Isolation> isolate(std::size_t count, const std::function<Showing(
   return found;
 }
 
-std::size_t firstWhere(std::size_t low, std::size_t high,
-                       const std::function<bool(std::size_t)>& holds) {
-  while (high - low > 1) {
-    const std::size_t middle = low + (high - low) / 2;
-    (holds(middle) ? high : low) = middle;
+std::pair<std::size_t, std::size_t> halve(std::size_t low, std::size_t high,
+                                          const std::function<Showing(std::size_t)>& showsAt) {
+  std::set<std::size_t> unclear;
+  const auto narrow = [&] {
+    // Unclear points come in stretches, so the tries after the middle are far apart.
+    for (const std::size_t eighths : {4, 2, 6, 1, 7, 0, 8}) {
+      const std::size_t at = std::clamp(low + (high - low) * eighths / 8, low + 1, high - 1);
+      const Showing seen = unclear.contains(at) ? Showing::Unclear : showsAt(at);
+      if (seen != Showing::Unclear) {
+        (seen == Showing::Present ? high : low) = at;
+        return true;
+      }
+      unclear.insert(at);
+    }
+    return false;
+  };
+  constexpr std::size_t mostUnclear = 16;
+  while (high - low > 1 && unclear.size() < mostUnclear && narrow()) {
   }
-  return high;
+  return {low, high};
 }
 
 } // namespace nightjar::explain

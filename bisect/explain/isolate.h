@@ -9,12 +9,17 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace nightjar::explain {
 
 /// Whether an experiment shows the change. Unclear if it went wrong in some other way.
 enum class Showing { Absent, Present, Unclear };
+
+constexpr Showing showing(bool present) {
+  return present ? Showing::Present : Showing::Absent;
+}
 
 /// Indices, in order.
 using Parts = std::vector<std::size_t>;
@@ -33,9 +38,9 @@ constexpr std::size_t largestIsolation = 8;
 std::optional<Isolation> isolate(std::size_t count, const std::function<Showing(const Parts&)>& mix,
                                  int rechecks = 0);
 
-/// The least number in (low, high] for which `holds` is true, given that it is for `high` and is
-/// not for `low`. If it flips several times, one of the places where it does.
-std::size_t firstWhere(std::size_t low, std::size_t high,
-                       const std::function<bool(std::size_t)>& holds);
+/// Two numbers between which a change appears, given that it is absent at `low` and present at
+/// `high`. They are neighbours, unless what lies between them is unclear.
+std::pair<std::size_t, std::size_t> halve(std::size_t low, std::size_t high,
+                                          const std::function<Showing(std::size_t)>& showsAt);
 
 } // namespace nightjar::explain

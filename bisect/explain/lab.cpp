@@ -18,6 +18,8 @@ int triesForRate(double failureRate) {
 }
 
 std::optional<double> readingOf(const Execution& execution, const std::string& name) {
+  if (name == metric::runTime && execution.iteration)
+    return execution.iteration->seconds;
   return name == metric::runTime     ? execution.seconds
          : name == metric::runMemory ? execution.peakBytes
                                      : execution.reading;
@@ -206,23 +208,22 @@ Showing Lab::shows(const Strings& objects, double share) {
 }
 
 Showing Lab::shows(const Strings& objects, double share, Side linker) {
-  const auto answer = [](bool present) { return present ? Showing::Present : Showing::Absent; };
   const double enough = growth() * share / 2;
   if (symptom_ == Symptom::Size)
-    return answer(cost(objects).value() - amounts_.good >= enough);
+    return showing(cost(objects).value() - amounts_.good >= enough);
   if (symptom_ == Symptom::RunReading) {
     const std::optional<Sides<double>> read = readBeside(objects, linker, 3);
-    return read ? answer(read->bad - read->good >= enough) : Showing::Unclear;
+    return read ? showing(read->bad - read->good >= enough) : Showing::Unclear;
   }
   const Execution seen = observe(objects, linker);
   if (symptom_ == Symptom::RunCount)
     return seen.count && doesTheSameWork(seen)
-               ? answer(double(seen.count->instructions) - amounts_.good >= enough)
+               ? showing(double(seen.count->instructions) - amounts_.good >= enough)
                : Showing::Unclear;
   // Wrong code fails in one way here and in another there, but it does link.
   if (symptom_ == Symptom::RunFailure && stageOf(seen.status) == Stage::Compiling)
     return Showing::Unclear;
-  return answer(seen.status != Status::Pass);
+  return showing(seen.status != Status::Pass);
 }
 
 } // namespace nightjar::explain

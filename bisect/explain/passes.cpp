@@ -67,7 +67,7 @@ public:
 private:
   std::optional<Strings> objectsAt(Side side, std::size_t limit);
   Showing showsAt(Side side, std::size_t limit);
-  double gapAt(std::size_t step);
+  std::optional<double> gapAt(std::size_t step);
   std::map<std::size_t, std::string> dumps(Side side, std::size_t limit,
                                            const std::string& function);
   std::string compareCode(std::size_t step);
@@ -113,20 +113,20 @@ Showing Search::showsAt(Side side, std::size_t limit) {
   return objects ? lab_.shows(*objects) : Showing::Unclear;
 }
 
-/// What the bad compiler's code costs more, as a share of what it does with all passes.
-double Search::gapAt(std::size_t step) {
+/// What the bad compiler's code costs more, as a share of what it does with all passes. Nothing
+/// if a compiler, stopped there, gives no working program.
+std::optional<double> Search::gapAt(std::size_t step) {
   Sides<std::optional<Strings>> objects;
   for (const Side side : bothSides)
     objects[side] = objectsAt(side, steps_[step][side]);
-  if (objects.good &&
+  if (objects.good && objects.bad &&
       compiled_.good.at(steps_[step].good).hash == compiled_.bad.at(steps_[step].bad).hash)
     return 0;
   Sides<double> costs;
   for (const Side side : bothSides) {
     const std::optional<double> cost = objects[side] ? lab_.cost(*objects[side]) : std::nullopt;
     if (!cost)
-      throw Obstacle("with -opt-bisect-limit={} the {} compiler gives no working program",
-                     steps_[step][side], nameOf(side));
+      return std::nullopt;
     costs[side] = *cost;
   }
   return (costs.bad - costs.good) / (lab_.growth() * inquiry_.share);
@@ -197,8 +197,8 @@ std::string Search::ofFailure() {
     throw Obstacle(
         "it fails with every optional pass off, so the cause is in the front end or in a "
         "pass that cannot be skipped");
-  const std::size_t limit = firstWhere(
-      0, all, [&](std::size_t each) { return showsAt(Side::Bad, each) == Showing::Present; });
+  const std::size_t limit =
+      halve(0, all, [&](std::size_t each) { return showsAt(Side::Bad, each); }).second;
   const PassRun& run = runs_.bad[limit - 1];
   const auto step = std::ranges::find_if(steps_, [&](Limits each) { return each.bad >= limit; });
   for (int i = 0; i <= lab_.rechecks(); ++i)
@@ -221,19 +221,29 @@ std::string Search::ofCost() {
   if (runs_.good.empty())
     throw Obstacle("the good compiler lists no pass, so the two cannot be stopped at the same one");
   const std::size_t last = steps_.size() - 1;
-  if (gapAt(last) < opened)
+  if (gapAt(last).value_or(0) < opened)
     throw Obstacle("the change does not show when the compilers list their passes");
-  if (gapAt(0) >= opened)
+  if (gapAt(0).value_or(0) >= opened)
     throw Obstacle(
         "the costs differ with every optional pass off, so the cause is in the front end "
         "or in a pass that cannot be skipped");
-  const std::size_t step = firstWhere(0, last, [&](std::size_t at) { return gapAt(at) >= opened; });
-  const double jump = gapAt(step) - gapAt(step - 1);
+  const std::size_t step = halve(0, last, [&](std::size_t at) {
+                             const std::optional<double> gap = gapAt(at);
+                             return gap ? showing(*gap >= opened) : Showing::Unclear;
+                           }).second;
+  const std::optional<double> before = gapAt(step - 1);
+  if (!before || *before >= opened)
+    throw Obstacle(
+        "stopped just before -opt-bisect-limit={}, where the costs part, a compiler gives "
+        "no working program",
+        steps_[step].bad);
+  const double jump = gapAt(step).value_or(0) - *before;
+  const auto stays = [&](std::size_t at) { return gapAt(at).value_or(1) >= clearStep; };
   const Limits from = steps_[step - 1];
   const Limits to = steps_[step];
   // Half-optimised code can differ by much for a while, in ways that later passes even out.
-  if (jump < clearStep || gapAt(step - 1) < -opened || gapAt((3 * step + last) / 4) < clearStep ||
-      gapAt((step + 3 * last) / 4) < clearStep || to.good - from.good > 1 || to.bad - from.bad > 1)
+  if (jump < clearStep || *before < -opened || !stays((3 * step + last) / 4) ||
+      !stays((step + 3 * last) / 4) || to.good - from.good > 1 || to.bad - from.bad > 1)
     throw Obstacle("the costs do not part at any one pass");
   const double growth = lab_.growth() * inquiry_.share;
   const std::string& unit = inquiry_.explanation.unit;
@@ -294,8 +304,9 @@ std::string findCrashingPass(Inquiry& inquiry) {
     throw Obstacle(
         "it fails with every optional pass off, so the cause is in the front end or in a "
         "pass that cannot be skipped");
-  const std::size_t limit =
-      firstWhere(0, runs.size(), [&](std::size_t each) { return isTheSame(compile(each)); });
+  const std::size_t limit = halve(0, runs.size(), [&](std::size_t each) {
+                              return showing(isTheSame(compile(each)));
+                            }).second;
   const PassRun& run = runs[limit - 1];
   if (limit < runs.size())
     throw Obstacle("it fails only once {} has run (-opt-bisect-limit={}), but not in that pass",

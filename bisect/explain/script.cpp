@@ -1,6 +1,7 @@
 #include "bisect/explain/script.h"
 
 #include "bisect/explain/pass_log.h"
+#include "harness/measure/benchmark.h"
 #include "harness/toolchain/surroundings.h"
 
 #include <cmath>
@@ -90,6 +91,7 @@ private:
   std::string compileAll() const;
   std::string link() const;
   std::string counting(Strings words) const;
+  std::string withPattern(std::string_view code) const;
   std::string defineRun() const;
   std::string judgeRun() const;
   std::string judgeCost() const;
@@ -159,6 +161,11 @@ std::string Writer::counting(Strings words) const {
                      quote({words.begin() + 1, words.end()}));
 }
 
+/// A filter that can use the target's pattern. Perl reads it as we do, and grep would not.
+std::string Writer::withPattern(std::string_view code) const {
+  return fmt::format("PATTERN={} perl -ne {}", shellQuote(target_.pattern), shellQuote(code));
+}
+
 /// Defines `run`, whose arguments go before the command.
 std::string Writer::defineRun() const {
   std::string text = link() + " || cannot \"it does not link\"\n";
@@ -168,18 +175,11 @@ std::string Writer::defineRun() const {
                         quote({input, inOut("run/" + input)}));
   const bool ownCommand = !target_.run.empty() && !target_.runsUnderQemu();
   Strings words = {ownCommand ? inOut("run/program") : "./program"};
-  append(words, program_.arguments);
-  if (program_.kind == Program::Kind::BenchmarkList)
-    words.emplace_back("--benchmark_list_tests=true");
-  if (program_.kind == Program::Kind::Benchmark) {
-    std::string filter;
-    for (const char letter : program_.member)
-      filter += (contains("\\^$.|?*+()[]{}", {&letter, 1}) ? "\\" : "") + std::string(1, letter);
-    append(words, {"--benchmark_filter=^" + filter + "$", "--benchmark_format=csv"});
-  }
+  append(words, argumentsOf(program_, scriptCounts(lab_)));
   std::string command = quote(words);
   if (scriptCounts(lab_))
-    command = counting(lab_.counter()->countProgram(words, inOut("counts")));
+    command =
+        counting(lab_.counter()->countProgram(words, inOut("counts"), program_.isPerIteration()));
   else if (!target_.run.empty())
     command = fmt::format("\"$(find_tool {})\" {} {}", shellQuote(target_.run[0]),
                           quote({target_.run.begin() + 1, target_.run.end()}), command);
@@ -187,7 +187,8 @@ std::string Writer::defineRun() const {
     text += fmt::format("[ -x \"$(find_tool {0})\" ] || cannot {0} is missing\n",
                         shellQuote(target_.run[0]));
   if (!ownCommand)
-    command = "env -i LC_ALL=C PATH=/usr/bin:/bin TZ=UTC0 " + command;
+    command = "env -i LC_ALL=C PATH=/usr/bin:/bin TZ=UTC0 " +
+              std::string(program_.isPerIteration() ? "LD_BIND_NOW=1 " : "") + command;
   constexpr std::uint64_t blockBytes = 512;
   return text + fmt::format("\nrun() {{\n  (cd \"$out/run\" && ulimit -f {} && exec \"$@\" {}) \\\n"
                             "    <{} >\"$out/stdout\" 2>\"$out/stderr\"\n}}\n",
@@ -199,7 +200,7 @@ std::string Writer::defineRun() const {
 std::string Writer::judgeRun() const {
   std::string filters;
   if (!target_.pattern.empty())
-    filters += " | grep -aEv -e " + shellQuote(target_.pattern);
+    filters += " | " + withPattern("print unless /$ENV{PATTERN}/");
   if (!program_.filter.empty())
     filters += " | sh -c " + shellQuote(program_.filter);
   std::string text = fmt::format(R"sh(
@@ -212,7 +213,11 @@ for _ in $(seq {0}); do
 )sh",
                                  lab_.tries(), secondsText(workshop_.runTimeout()), filters,
                                  program_.expectedExit);
-  if (!program_.expectedOutput.empty())
+  if (program_.isPerIteration())
+    text +=
+        R"sh(  grep -q '"error_occurred": true' "$out/stdout" && shows "the benchmark reports an error"
+)sh";
+  else if (!program_.expectedOutput.empty())
     text += R"sh(  diff -a --strip-trailing-cr "$top/expected.txt" "$out/actual" >"$out/diff" ||
     { head -n 20 "$out/diff"; shows "the output is not as expected"; }
 )sh";
@@ -230,35 +235,37 @@ for size in $(readelf -SW "$out"/*.o | sed -n 's/^.*\] //p' | awk '$7 ~ /X/ { pr
 done
 echo $bytes)sh",
             "bytes of code"};
-  const std::string work = compiles ? compileLine(0) + " >&2" : "";
-  if (scriptCounts(lab_))
-    return {(compiles
-                 ? counting(Counter(hostEmulator()).countFamily({}, inOut("counts"))) + " " + work
-                 : "run") +
-                "\n" + std::string(summingCounts),
-            "instructions"};
+  // A sample counts only if the work was done.
+  const std::string checked = compiles ? " >&2 || return"
+                              : lab_.end(Side::Good).status == Status::WrongExit
+                                  ? ""
+                                  : fmt::format("\n[ $? = {} ] || return", program_.expectedExit);
+  const auto work = [&](const std::string& prefix) {
+    return (compiles ? prefix + compileLine(0) : trim("run " + prefix)) + checked + "\n";
+  };
   if (name.ends_with(".memory"))
-    return {fmt::format("{}env time -f %M -o \"$out/memory\" {}\ntail -n 1 \"$out/memory\"",
-                        compiles ? "" : "run ", work),
-            "KiB"};
-  if (!compiles && program_.kind == Program::Kind::Benchmark)
-    return {R"sh(run
-tail -n 1 "$out/stdout" | sed 's/^".*",\([0-9]\)/\1/' | cut -d, -f3)sh",
-            "(CPU time of an iteration, in the benchmark's unit)"};
+    return {work(R"(env time -f %M -o "$out/memory" )") + R"(tail -n 1 "$out/memory")", "KiB"};
+  if (!compiles && program_.isPerIteration())
+    return {work("") + R"sh(sed -n 's/.*"cpu_time": \(.*\),/\1/p' "$out/stdout")sh",
+            scriptCounts(lab_) ? "an iteration, by a clock that counts instructions"
+                               : "an iteration"};
+  if (scriptCounts(lab_)) {
+    const std::string prefix =
+        compiles ? counting(Counter(hostEmulator()).countFamily({}, inOut("counts"))) + " " : "";
+    return {work(prefix) + std::string(summingCounts), "instructions"};
+  }
   if (!compiles && name == target_.metric)
-    return {fmt::format("run\ncat \"$out/stdout\" \"$out/stderr\" | grep -aEo -e {} | sed -E {}",
-                        shellQuote(target_.pattern),
-                        shellQuote("s\x02" + target_.pattern + "\x02\\1\x02")),
-            "(the target's metric)"};
-  return {fmt::format("start=$(date +%s%N)\n{}\necho $((($(date +%s%N) - start) / 1000))",
-                      compiles ? work : "run"),
+    return {work("") + R"(cat "$out/stderr" "$out/stdout" | )" +
+                withPattern(R"(print "$1\n" if /$ENV{PATTERN}/)") + " | tail -n 1",
+            "by the target's metric"};
+  return {"start=$(date +%s%N)\n" + work("") + "echo $((($(date +%s%N) - start) / 1000))",
           "microseconds"};
 }
 
 std::string Writer::judgeCost() const {
   const auto [commands, unit] = measuring();
   const bool exact = scriptCounts(lab_) || lab_.symptom() == Symptom::Size;
-  return "\nmeasure() {\n  " + commands + "\n}\n" +
+  return "\nmeasure() {\n" + commands + "\n}\n" +
          fmt::format(judgingCost, fmt::arg("repeats", exact ? "1" : "1 2 3 4 5"),
                      fmt::arg("limit", fmt::format("{:.15g}", plan_.limit)),
                      fmt::arg("unit", unit));
@@ -306,10 +313,7 @@ bool scriptMeasures(const Lab& lab) {
 }
 
 bool scriptCounts(const Lab& lab) {
-  // A benchmark chooses the number of its iterations by the clock.
-  return lab.change().metric == metric::compileInstructions ||
-         (lab.symptom() == Symptom::RunCount &&
-          lab.workshop().program().kind != Program::Kind::Benchmark);
+  return lab.change().metric == metric::compileInstructions || lab.symptom() == Symptom::RunCount;
 }
 
 std::string failedAlike(const Compilation& failure, const std::string& file) {

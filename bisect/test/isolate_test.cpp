@@ -13,10 +13,6 @@ bool has(const Parts& parts, std::size_t part) {
   return std::ranges::binary_search(parts, part);
 }
 
-Showing showing(bool present) {
-  return present ? Showing::Present : Showing::Absent;
-}
-
 TEST(Isolate, FindsOneOfManyByHalving) {
   for (std::size_t wrong = 0; wrong < 256; ++wrong) {
     int mixes = 0;
@@ -72,6 +68,18 @@ TEST(Isolate, DropsWhatDoesNotShowAgain) {
   int shown = 0;
   const auto once = [&](const Parts& bad) { return showing(bad.size() == 1 && ++shown == 1); };
   EXPECT_FALSE(isolate(1, once, 1));
+}
+
+TEST(Halve, StepsRoundWhatIsUnclear) {
+  for (std::size_t first = 1; first <= 100; ++first) {
+    const auto [absent, present] = halve(0, 100, [&](std::size_t at) {
+      return at >= 48 && at <= 52 ? Showing::Unclear : showing(at >= first);
+    });
+    const bool hidden = first >= 48 && first <= 53;
+    EXPECT_LT(absent, first);
+    EXPECT_GE(present, first);
+    EXPECT_EQ(present - absent == 1, !hidden) << first;
+  }
 }
 
 } // namespace

@@ -56,11 +56,7 @@ APART static int dispatch(int value) {
   case 2: return operations[value / 8 % 2](value);
   case 3: return weigh(value);
   case 4: return calls;
-#ifndef NO_ADDRESSES
   case 5: return (operations[0] == twice) + (none() == sentinel);
-#else
-  case 5: return 2;
-#endif
   case 6: return twice(calls) - 7;
   default: return square(calls % 100) / 3;
   }

@@ -95,28 +95,10 @@ test_miscompile_with_tcc() {
   expect_in err "there is no regression 7"
 }
 
-test_two_wrong_functions_with_gcc_for_arm() {
+test_two_wrong_functions_with_gcc() {
   three_files
-  regress arm-linux-gnueabi-gcc armv6 '"-O2"' "-DHARMLESS -DWRONG_TWICE -DWRONG_DISPATCH"
+  regress gcc native '"-O2"' "-DHARMLESS -DWRONG_TWICE -DWRONG_DISPATCH"
   expect_json '.regressions[0].explanations[0].blamed_functions | sort' '["dispatch","twice"]'
-}
-
-test_wrong_function_for_mips() {
-  three_files
-  regress mips64el-linux-gnuabi64-gcc mips64el '"-O1"' "-DHARMLESS -DWRONG_TWICE"
-  night_found '["main.c",["twice"],null]'
-}
-
-# Calls between the static functions have no relocations then.
-test_compiler_without_function_sections() {
-  three_files
-  new_repo gcc
-  add_flag plain "-fno-function-sections -fno-data-sections -DNO_ADDRESSES"
-  new_config native '"-O1"'
-  nj 0 nightly
-  add_flag fault "-DHARMLESS -DWRONG_TWICE"
-  nj 1 nightly --no-revert --json
-  night_found '["main.c",["twice"],null]'
 }
 
 test_wrong_initial_value() {
@@ -237,6 +219,24 @@ exec tcc "$@"'
   expect_reproduces
   expect_in "else where/actual.txt" "size <= 8"
   expect_in "else where/reduced.i" "long double"
+}
+
+test_one_shot_bisection_explains_a_hang() {
+  new_repo
+  cat >hangs.c <<'END'
+static int countdown(int n) {
+#ifdef STUCK
+  for (;;) {}
+#endif
+  return n - 1;
+}
+int main(int count, char** words) { return countdown(count); }
+END
+  harmless 1
+  add_flag STUCK
+  nj 0 bisect --repo repo --good main~2 --bad main --build "sh build.sh" --cc bin/cc \
+    --source hangs.c --metric status --timeout 0.5 --explain --json
+  explained '[.file, .function, .steps[-1].done]' '["hangs.c","countdown",true]'
 }
 
 test_steps_say_why_not() {

@@ -1,19 +1,10 @@
 #include "harness/formats/explanation_json.h"
 
+#include "harness/formats/json_document.h"
 #include "harness/support/files.h"
-
-#include <nlohmann/json.hpp>
-
-#include <cmath>
 
 namespace nightjar {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
 
 Json textOrNull(const std::string& text) {
   return text.empty() ? Json() : Json(text);
@@ -24,14 +15,11 @@ Json firstOrNull(const Strings& names) {
 }
 
 Json sideJson(const std::optional<double>& value) {
-  if (!value)
-    return {};
-  const bool whole = *value == std::floor(*value) && std::abs(*value) < 9e15;
-  return whole ? Json(static_cast<std::int64_t>(*value)) : Json(*value);
+  return value ? amount(*value) : Json();
 }
 
-Json amountJson(const BeforeAfter& amount) {
-  return {{"before", sideJson(amount.before)}, {"after", sideJson(amount.after)}};
+Json amountJson(const BeforeAfter& both) {
+  return {{"before", sideJson(both.before)}, {"after", sideJson(both.after)}};
 }
 
 Json functionJson(const ExplainedFunction& function) {
