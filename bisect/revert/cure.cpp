@@ -6,6 +6,20 @@
 #include <fmt/core.h>
 
 namespace nightjar {
+namespace {
+
+bool takesBack(const Change& change, const Scale& scale, double without, double with) {
+  if (change.isFailure())
+    return without > with;
+  // Negated values, as for --higher-is-better, have no ratio to go by.
+  constexpr double enough = 0.75;
+  if (change.before <= 0 || with <= 0)
+    return scale.isWorse(with, without, 0.5) &&
+           without - with >= enough * (change.after - change.before);
+  return undoesStep(change, scale, without, with);
+}
+
+} // namespace
 
 std::string describeFailureRates(double without, double with) {
   return fmt::format("fails in {:.0f}% of runs, and in {:.0f}% without the revert", with * 100,
@@ -31,8 +45,7 @@ RevertEffect judgeCure(Gauge& gauge, const Change& change, const Scale& scale, c
                    questionAbout(scale, scale.distance(change.before, change.after)), patience);
     contrast =
         sampled.pairs > 0 ? sampled : Contrast{Finding::Unclear, with->value, without->value};
-  } else if (change.isFailure() ? without->value > with->value
-                                : undoesStep(change, scale, without->value, with->value)) {
+  } else if (takesBack(change, scale, without->value, with->value)) {
     contrast.finding = Finding::Worse;
   }
   // A cured count can speak for a time that is too noisy to tell; nothing speaks for a failure.

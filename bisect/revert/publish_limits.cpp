@@ -26,7 +26,8 @@ std::string findOptOut(const Repository& repository, const Strings& commits,
                        const std::string& trailer) {
   for (const std::string& commit : commits)
     for (const std::string& entry :
-         split(git(repository.folder(), {"log", "-z", "--format=%H%n%B", commit + "^.." + commit}),
+         split(git(repository.folder(),
+                   {"log", "-z", "--format=%H%n%B", fmt::format("{0}^..{0}", commit)}),
                '\0'))
       if (hasTrailer(entry, trailer))
         return firstLine(entry);

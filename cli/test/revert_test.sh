@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What a revert is said to do, and the commands that work on one regression.
-# shellcheck disable=SC2119 # The arguments of the helpers are optional.
+# shellcheck disable=SC2016,SC2119 # Commands for bisecting; the helpers' arguments are optional.
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"
 # shellcheck source=cli/test/revert_lib.sh
@@ -186,11 +186,33 @@ test_branch_in_our_clone_outlives_fetches_and_the_clone_itself() {
   first_night
   add_flag SLOW_ONE
   nj 1 nightly
+  nj 0 run
   expect_branch_reverts_the_tip
   rm -rf state/clones
   nj 0 nightly
   expect_branch_reverts_the_tip
   expect_equal "$(git -C repo for-each-ref --format='%(refname)')" refs/heads/main
+}
+
+test_bisection_without_a_config_reverts_at_the_tip() {
+  new_repo
+  commit "Score" score/base 100
+  git -C repo tag good
+  commit "Lose" score/loss -20
+  git -C repo tag bad
+  harmless 1
+  local score=(bisect --repo repo --good good --bad bad --higher-is-better --revert --json
+    --value 'echo $(($(cat score/* | paste -sd+)))')
+  nj 0 "${score[@]}"
+  expect_json '.culprits[0].revert | [.tip, .verified, .cures[0].without, .cures[0].with]' \
+    "[\"$(tip)\",true,80,100]"
+  git -C repo apply --check "$(jq -r '.culprits[0].revert.patch' out)"
+
+  # By now most of the loss would stay without it.
+  commit "Add a cap" cap 85
+  score[-1]='{ echo $(($(cat score/* | paste -sd+))); cat cap; } | sort -n | head -1'
+  nj 0 "${score[@]}"
+  expect_json '.culprits[0].revert | [.verified, .does_not_cure[0].with]' '[false,85]'
 }
 
 expect_branch_reverts_the_tip() {

@@ -1,19 +1,17 @@
 #include "harness/formats/revert_report.h"
 
-#include "harness/formats/table.h"
+#include "harness/formats/fields.h"
+#include "harness/formats/json_document.h"
 #include "harness/toolchain/revision.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace nightjar {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Kind = RevertEffect::Kind;
 
 struct Heading {
@@ -41,10 +39,7 @@ Json textOrNull(const std::string& text) {
 }
 
 Json amountOrNull(const std::optional<double>& value) {
-  if (!value)
-    return nullptr;
-  const bool whole = *value == std::floor(*value) && std::abs(*value) < 9e15;
-  return whole ? Json(static_cast<std::int64_t>(*value)) : Json(*value);
+  return value ? amount(*value) : Json();
 }
 
 Json revertJson(const Revert& revert, const Path& patch) {
@@ -148,8 +143,7 @@ std::string describeAction(const RevertAction& action) {
 std::string renderRevert(const Revert& revert, const Path& patch, bool colour) {
   std::string text;
   const auto add = [&](const std::string& lines, Tone tone) {
-    text += fmt::format("  {:<9}{}\n", text.empty() ? "revert" : "",
-                        paint(trim(indent(lines, "           ")), tone, colour));
+    text += field(text.empty() ? "revert" : "", lines, tone, colour);
   };
   if (patch.empty()) {
     add("none: " + revert.report, Tone::Plain);
