@@ -69,6 +69,12 @@ std::string Remote::push(const std::string& commit, const std::string& branch,
     if (!line.starts_with("To ") && !line.starts_with("hint:") && trim(line) != "remote:" &&
         !line.starts_with("error: failed to push"))
       lines.push_back(trim(line));
+  // The cause comes first and the verdict last; between them is advice.
+  constexpr std::size_t mostLines = 5;
+  if (lines.size() > mostLines) {
+    lines.erase(lines.begin() + mostLines - 1, lines.end() - 1);
+    lines[mostLines - 2] = "...";
+  }
   return lines.empty() ? "git ended with " + outcome.describe() : join(lines, "\n");
 }
 
