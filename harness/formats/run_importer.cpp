@@ -47,25 +47,24 @@ void addAll(SubmissionBuilder& builder, const SuiteSchema& schema, const Submiss
     builder.addProfile(builder.test(part.tests[profile.test], place), profile.base64, place);
 }
 
-/// One run with the samples of both. Where their keys differ, those of the first stand.
-Submission combined(Submission first, Submission second) {
-  const SuiteSchema schema = extendedSchema(
-      second.schema, [&](const std::string&) { return first.schema; }, {second.origin});
+/// One run with the samples of all parts. Where their keys differ, the earliest stand.
+Submission combined(std::vector<Submission> parts) {
+  if (parts.size() == 1)
+    return std::move(parts[0]);
+  SuiteSchema schema = parts[0].schema;
   SubmissionBuilder builder(schema);
-  addAll(builder, schema, first);
-  addAll(builder, schema, second);
-  first.machineKeys.merge(second.machineKeys);
-  first.runKeys.merge(second.runKeys);
-  Submission head{.origin = first.origin,
-                  .extendsSchema = first.extendsSchema || second.extendsSchema,
-                  .machine = first.machine,
-                  .machineKeys = first.machineKeys,
-                  .order = first.order,
-                  .runKeys = first.runKeys};
-  setTimes(
-      head,
-      std::min(first.start ? first.start : second.start, second.start ? second.start : first.start),
-      std::max(first.end, second.end));
+  Submission head{.origin = parts[0].origin, .machine = parts[0].machine, .order = parts[0].order};
+  for (Submission& part : parts) {
+    for (const MetricSchema& metric : part.schema.metrics)
+      addMetric(schema, metric, {part.origin});
+    addAll(builder, schema, part);
+    head.extendsSchema = head.extendsSchema || part.extendsSchema;
+    head.machineKeys.merge(part.machineKeys);
+    head.runKeys.merge(part.runKeys);
+    if (part.start)
+      setTimes(head, std::min(*part.start, head.start.value_or(*part.start)),
+               std::max(part.end, head.end));
+  }
   return builder.finish(std::move(head));
 }
 
@@ -133,9 +132,8 @@ void RunImporter::add(ResultsFile file) {
     const auto [index, isNew] =
         partIndexes_.try_emplace({machine, run.order, seen[{machine, run.order}]++}, parts_.size());
     if (isNew)
-      parts_.push_back(std::move(run));
-    else
-      parts_[index->second] = combined(std::move(parts_[index->second]), std::move(run));
+      parts_.emplace_back();
+    parts_[index->second].push_back(std::move(run));
   }
 }
 
@@ -143,11 +141,11 @@ void RunImporter::finish() {
   // Tables often list the newest revision first, but changes are best found in order.
   std::vector<std::pair<std::string, std::size_t>> order;
   for (std::size_t i = 0; i < parts_.size(); ++i)
-    order.emplace_back(keyByNumbers(parts_[i].order, ""), i);
-  if (std::ranges::none_of(parts_, sortsByTime))
+    order.emplace_back(keyByNumbers(parts_[i][0].order, ""), i);
+  if (std::ranges::none_of(parts_, [](const auto& parts) { return sortsByTime(parts[0]); }))
     std::ranges::sort(order);
   for (const auto& [key, index] : order)
-    store(std::move(parts_[index]), Kind::Part);
+    store(combined(std::move(parts_[index])), Kind::Part);
   parts_.clear();
   partIndexes_.clear();
   setDirections();

@@ -48,7 +48,8 @@ private:
   /// The machines that a copy has added, by name and namesake number.
   std::map<std::pair<MachineName, std::string>, Id> addedMachines_;
 
-  std::vector<Submission> parts_;
+  /// The parts of each run that waits.
+  std::vector<std::vector<Submission>> parts_;
   /// Into parts_, by machine, order, and how many such runs came before in the same file.
   std::map<std::tuple<MachineName, std::string, int>, std::size_t> partIndexes_;
   Timestamp clock_;
