@@ -105,9 +105,16 @@ std::vector<ChangePoint> byProminence(Values values, Values scaled, double noise
                return move.from == point.from && move.to == point.to;
              });
     };
-    if (std::erase_if(points, isStair) > 0 ||
-        std::abs(ramp.size) >= std::max(leastDrift, 4 * noise))
-      drifts.push_back(driftOver(values, ramp));
+    ChangePoint drift = driftOver(values, ramp);
+    double steepest = 0;
+    for (const ChangePoint& point : points) {
+      if (const double size = std::abs(point.after - point.before); isStair(point) && size > steepest) {
+        steepest = size;
+        drift.index = point.index;
+      }
+    }
+    if (std::erase_if(points, isStair) > 0 || std::abs(ramp.size) >= std::max(leastDrift, 5 * noise))
+      drifts.push_back(drift);
   }
   points.insert(points.end(), drifts.begin(), drifts.end());
   return points;

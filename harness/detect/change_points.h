@@ -11,7 +11,7 @@
 namespace nightjar {
 
 struct ChangePoint {
-  /// The first point of the new level. For drift, the point at which it has gone half way.
+  /// The first point of the new level. For drift, its steepest point, or else its middle.
   std::size_t index = 0;
   /// The last point at the old level, and the first at the new one.
   std::size_t from = 0;
