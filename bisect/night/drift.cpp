@@ -68,7 +68,8 @@ DriftWatch::DriftWatch(Runner& runner, const Job& job, Strings revisions)
 /// Ends the series' open drift if it is back. Returns the rank of the revision up to which closed
 /// drifts have dealt with the series.
 std::ptrdiff_t DriftWatch::closeIfBack(const Change& series, Values values) {
-  const double now = middleOf(values.last(series.noisy ? std::min<std::size_t>(values.size(), 5) : 1));
+  const double now =
+      middleOf(values.last(series.noisy ? std::min<std::size_t>(values.size(), 5) : 1));
   std::ptrdiff_t settled = -1;
   for (std::size_t i = 0; i < drifts_.size(); ++i) {
     Regression& drift = drifts_[i];
@@ -171,8 +172,10 @@ void DriftWatch::judge(const NightSeries& series, std::size_t among) {
   // 2% for times, with their default threshold of 5%.
   sensitivity.drift = std::max(leastDrift, 0.4 * rule->scale.threshold);
   const double floor = Samples{series.method}.isPerIteration() ? 0 : rule->scale.floor;
-  for (const Shift& shift : judgeSeries(
-           {.values = Values(values).subspan(start), .shouldBeExact = rule->exact}, sensitivity)) {
+  const SeriesHistory history = {.values = Values(values).subspan(start),
+                                 .spreadRuns = rule->exact ? values.size() : 0,
+                                 .shouldBeExact = rule->exact};
+  for (const Shift& shift : judgeSeries(history, sensitivity)) {
     const NightPoint& good = series.points[start + shift.from];
     const NightPoint& bad = series.points[start + shift.to];
     const bool unchanged = rule->ofRun ? good.executableHash == bad.executableHash
@@ -187,7 +190,8 @@ void DriftWatch::judge(const NightSeries& series, std::size_t among) {
       continue;
     const Finding finding = rule->exact ? Finding::Worse : remeasure(change, rule->scale);
     if (finding == Finding::Unclear)
-      log::note("{}: cannot tell yet whether {} of {} drifts", job_.name, change.metric, change.test);
+      log::note("{}: cannot tell yet whether {} of {} drifts", job_.name, change.metric,
+                change.test);
     else
       file(change, finding == Finding::Worse ? RegressionState::Open : RegressionState::Withdrawn);
   }

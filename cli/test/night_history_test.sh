@@ -47,7 +47,8 @@ test_an_accepted_regression_is_neither_bisected_nor_reverted() {
   nj 0 regressions --all --json
   expect_json '[.regressions[] | [.state, .culprit, .revert]]' '[["accepted",null,null]]'
   nj 0 triage reopen 1
-  nj 1 nightly --json
+  nj 0 nightly
+  nj 0 regressions --json
   expect_json '.regressions[0].revert.verified' true
 }
 

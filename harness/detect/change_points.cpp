@@ -108,12 +108,14 @@ std::vector<ChangePoint> byProminence(Values values, Values scaled, double noise
     ChangePoint drift = driftOver(values, ramp);
     double steepest = 0;
     for (const ChangePoint& point : points) {
-      if (const double size = std::abs(point.after - point.before); isStair(point) && size > steepest) {
+      if (const double size = std::abs(point.after - point.before);
+          isStair(point) && size > steepest) {
         steepest = size;
         drift.index = point.index;
       }
     }
-    if (std::erase_if(points, isStair) > 0 || std::abs(ramp.size) >= std::max(leastDrift, 5 * noise))
+    if (std::erase_if(points, isStair) > 0 ||
+        std::abs(ramp.size) >= std::max(leastDrift, 5 * noise))
       drifts.push_back(drift);
   }
   points.insert(points.end(), drifts.begin(), drifts.end());

@@ -55,6 +55,22 @@ std::vector<Shift> judgeExact(Values values, Values scaled, const Sensitivity& s
   return shifts;
 }
 
+/// Differences between runs are no sign of noise if each run's samples agree, or if they nearly all
+/// go the same way.
+bool provesExact(const SeriesHistory& history, double noise, double tolerance) {
+  const Values values = history.values;
+  if (values.size() < shortHistory)
+    return history.spread < tolerance;
+  std::size_t rises = 0;
+  std::size_t falls = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    rises += values[i] > values[i - 1] ? 1 : 0;
+    falls += values[i] < values[i - 1] ? 1 : 0;
+  }
+  return noise < tolerance || (history.spreadRuns != 0 && history.spread == 0) ||
+         10 * std::min(rises, falls) < rises + falls;
+}
+
 /// Most series show nothing on most nights, and this sees so at a third of the cost: it needs no
 /// medians, since it says yes only if there is no spike for them to deal with.
 bool isPlainNoise(Values scaled) {
@@ -340,8 +356,7 @@ std::vector<Shift> judgeSeries(const SeriesHistory& history, const Sensitivity& 
   if (values.size() >= 4 * shortHistory && !history.shouldBeExact && isPlainNoise(scaled))
     return {};
   const double noise = noiseOf(scaled);
-  if (history.shouldBeExact &&
-      (values.size() < shortHistory ? history.spread : noise) < sensitivity.step / 4)
+  if (history.shouldBeExact && provesExact(history, noise, sensitivity.step / 4))
     return judgeExact(values, scaled, sensitivity);
   return NoisyJudge(history, sensitivity, scaled, noise).run();
 }

@@ -2,27 +2,11 @@
 
 #include "harness/formats/comparison_table.h"
 #include "harness/formats/explanation_json.h"
+#include "harness/formats/json_document.h"
 #include "harness/formats/revert_report.h"
-
-#include <nlohmann/json.hpp>
-
-#include <cmath>
 
 namespace nightjar {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-/// Counts and sizes as integers.
-Json amount(double value) {
-  return value == std::floor(value) && std::abs(value) < 9e15
-             ? Json(static_cast<std::int64_t>(value))
-             : Json(value);
-}
 
 Json textOrNull(const std::string& text) {
   return text.empty() ? Json() : Json(text);
@@ -201,32 +185,6 @@ std::string regressionsJson(const std::vector<RegressionReport>& regressions) {
 
 std::string regressionJson(const RegressionReport& regression) {
   return dump(regressionObject(regression));
-}
-
-std::string bisectionJson(const BisectionReport& report) {
-  Json culprits = Json::array();
-  Strings candidates;
-  Strings notes;
-  if (!report.note.empty())
-    notes.push_back(report.note);
-  for (const Suspect& suspect : report.suspects) {
-    if (suspect.verdict == Verdict::Culprit)
-      culprits.push_back({{"revision", suspect.bad},
-                          {"confidence", suspect.confidence},
-                          {"subject", report.revisions.at(suspect.bad).subject}});
-    if (suspect.verdict == Verdict::Culprit && !report.metric.empty())
-      culprits.back().update(
-          {{"before", amount(suspect.before)}, {"after", amount(suspect.after)}});
-    append(candidates, suspect.candidates);
-    if (!suspect.note.empty())
-      notes.push_back(suspect.note);
-  }
-  return dump({{"verdict", nameOf(report.verdict())},
-               {"culprits", culprits},
-               {"candidates", candidates},
-               {"builds", report.builds},
-               {"measurements", report.measurements},
-               {"notes", notes}});
 }
 
 std::string checksJson(const std::vector<Check>& checks) {

@@ -11,7 +11,6 @@ std::string comparisonJson(const Report& report);
 std::string nightJson(const Report& report);
 std::string regressionsJson(const std::vector<RegressionReport>& regressions);
 std::string regressionJson(const RegressionReport& regression);
-std::string bisectionJson(const BisectionReport& report);
 std::string checksJson(const std::vector<Check>& checks);
 
 /// A flat object of strings, and of the literals true and false.

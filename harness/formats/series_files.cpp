@@ -2,13 +2,12 @@
 
 #include "harness/detect/series_judge.h"
 #include "harness/formats/amounts.h"
+#include "harness/formats/json_document.h"
 #include "harness/formats/table.h"
 #include "harness/formats/timestamp.h"
 #include "harness/input/series_csv.h"
 #include "harness/input/text_file.h"
 #include "harness/support/error.h"
-
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -100,7 +99,6 @@ std::string renderChangePoints(const std::vector<SeriesFile>& files, bool colour
 }
 
 std::string changePointsJson(const std::vector<SeriesFile>& files) {
-  using Json = nlohmann::ordered_json;
   Json json = Json::object();
   for (const SeriesFile& file : files) {
     const bool numbered = std::ranges::all_of(file.revisions, [](const std::string& revision) {
@@ -113,7 +111,7 @@ std::string changePointsJson(const std::vector<SeriesFile>& files) {
       list.push_back(numbered ? Json(wholeNumber(revision).value()) : Json(revision));
     }
   }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return dump(json);
 }
 
 } // namespace nightjar

@@ -3,6 +3,7 @@
 #include "harness/formats/amounts.h"
 #include "harness/formats/comparison_table.h"
 #include "harness/formats/explanation_text.h"
+#include "harness/formats/fields.h"
 #include "harness/formats/history_text.h"
 #include "harness/formats/revert_report.h"
 #include "harness/formats/table.h"
@@ -10,35 +11,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 
 namespace nightjar {
 namespace {
-
-std::string describeRevision(const Revision& revision) {
-  std::string text = fmt::format("{}  {}", shortId(revision.id), revision.subject);
-  std::tm day{};
-  const std::time_t date = revision.date;
-  if (!revision.author.empty() && gmtime_r(&date, &day) != nullptr)
-    text += fmt::format("  ({}, {}-{:02}-{:02})", revision.author, day.tm_year + 1900,
-                        day.tm_mon + 1, day.tm_mday);
-  return text;
-}
-
-std::string listCandidates(const Strings& candidates) {
-  constexpr std::size_t mostShown = 8;
-  if (candidates.size() > mostShown)
-    return fmt::format("one of {} revisions, from {} to {}", candidates.size(),
-                       shortId(candidates.front()), shortId(candidates.back()));
-  Strings names;
-  for (const std::string& candidate : candidates)
-    names.push_back(shortId(candidate));
-  return "among " + join(names, ", ");
-}
-
-std::string field(std::string_view label, std::string_view text, Tone tone, bool colour) {
-  return fmt::format("  {:<9}{}\n", label, paint(trim(indent(text, "           ")), tone, colour));
-}
 
 std::string renderChanges(const Changes& changes, bool colour) {
   Table table(4);
@@ -120,7 +95,8 @@ std::string renderRegressions(const std::vector<RegressionReport>& reports, bool
   return join(texts, "\n");
 }
 
-std::string renderListing(std::vector<RegressionReport> reports, Listing listing, bool colour) {
+std::string renderListing(std::vector<RegressionReport> reports, ListingOptions listing,
+                          bool colour) {
   const std::size_t others = std::erase_if(reports, [&](const RegressionReport& report) {
     return report.regression.improvement != listing.improvements;
   });
@@ -174,38 +150,6 @@ std::string renderNight(const Report& report, bool colour) {
     summary += fmt::format(" The night is incomplete: {}.", plural(report.errors.size(), "error"));
   const bool green = fresh == 0 && report.errors.empty();
   return text + "\n" + paint(summary, green ? Tone::Good : Tone::Bad, colour) + "\n";
-}
-
-std::string renderBisection(const BisectionReport& report, bool colour) {
-  std::string text =
-      paint(fmt::format("Verdict: {}", nameOf(report.verdict())), Tone::Strong, colour) + "\n";
-  if (!report.note.empty())
-    text += field("note", report.note, Tone::Plain, colour);
-  for (const Suspect& suspect : report.suspects) {
-    if (suspect.verdict == Verdict::Culprit)
-      text +=
-          field("culprit", describeRevision(report.revisions.at(suspect.bad)), Tone::Bad, colour);
-    else
-      text += field("culprit", "cannot tell; " + listCandidates(suspect.candidates), Tone::Plain,
-                    colour);
-    Strings facts;
-    if (report.metric != metric::status && !report.metric.empty())
-      facts.push_back(report.metric + " " +
-                      formatStep(report.metric, suspect.before, suspect.after));
-    else if (suspect.noisy && !report.metric.empty())
-      facts.push_back(fmt::format("fails in {:.0f}% of runs, before in {:.0f}%",
-                                  suspect.after * 100, suspect.before * 100));
-    if (suspect.verdict == Verdict::Culprit)
-      facts.push_back(fmt::format("confidence {:.1f}%", suspect.confidence * 100));
-    if (!suspect.note.empty())
-      facts.push_back(suspect.note);
-    if (!facts.empty())
-      text += field("", join(facts, "; "), Tone::Plain, colour);
-  }
-  return text +
-         field("cost",
-               plural(report.builds, "build") + ", " + plural(report.measurements, "measurement"),
-               Tone::Plain, colour);
 }
 
 } // namespace nightjar

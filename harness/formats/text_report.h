@@ -13,14 +13,13 @@ std::string renderNight(const Report& report, bool colour);
 std::string renderRegression(const RegressionReport& report, bool colour, bool inFull = false);
 std::string renderRegressions(const std::vector<RegressionReport>& reports, bool colour);
 
-struct Listing {
+struct ListingOptions {
   bool closedToo = false;
   /// Show the improvements among the reports instead of the regressions.
   bool improvements = false;
 };
 /// For `nightjar regressions`.
-std::string renderListing(std::vector<RegressionReport> reports, Listing listing, bool colour);
-
-std::string renderBisection(const BisectionReport& report, bool colour);
+std::string renderListing(std::vector<RegressionReport> reports, ListingOptions listing,
+                          bool colour);
 
 } // namespace nightjar

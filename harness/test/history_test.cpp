@@ -41,8 +41,8 @@ protected:
   static double creep(int night) { return 0.001 * std::clamp(night - 19, 0, 30); }
 
 private:
-  std::mt19937_64 random_{std::hash<std::string>()(
-      testing::UnitTest::GetInstance()->current_test_info()->name())};
+  std::mt19937_64 random_{
+      std::hash<std::string>()(testing::UnitTest::GetInstance()->current_test_info()->name())};
   std::normal_distribution<double> normal_;
 };
 
@@ -72,13 +72,15 @@ TEST_F(History, PartitionIsTheCheapestOfAll) {
 TEST_F(History, MarksStepsButNeitherSpikesNorRapidFlips) {
   EXPECT_THAT(indexes(series(200, 0.01, [](int i) { return 0.1 * (i >= 70) - 0.2 * (i >= 150); })),
               ElementsAre(70, 150));
-  EXPECT_THAT(indexes(series(200, 0.01, [](int i) { return i % 37 < 2 && i > 5 ? 0.5 : 0; })), IsEmpty());
+  EXPECT_THAT(indexes(series(200, 0.01, [](int i) { return i % 37 < 2 && i > 5 ? 0.5 : 0; })),
+              IsEmpty());
   EXPECT_THAT(indexes(series(200, 0.002, [&](int) { return chance(0.5) ? 0.1 : 0; })), IsEmpty());
 }
 
 TEST_F(History, MarksShortExactAndUnusualSeries) {
   EXPECT_THAT(indexes(series(10, 0.005, [](int i) { return 0.1 * (i >= 5); })), ElementsAre(5));
-  EXPECT_THAT(indexes(std::vector<double>{7, 7, 7, 7, 9, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 8}), ElementsAre(16));
+  EXPECT_THAT(indexes(std::vector<double>{7, 7, 7, 7, 9, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 8}),
+              ElementsAre(16));
   EXPECT_THAT(indexes(std::vector<double>{1000, 1000, 1000, 1001, 1001, 1001}), IsEmpty());
   EXPECT_THAT(indexes(std::vector<double>{0, 0, 0, -5, -5, -5}), ElementsAre(3));
   EXPECT_THAT(indexes(std::vector<double>{1e308, 1e308, 1e308, -1e308, -1e308}), ElementsAre(3));
@@ -105,7 +107,8 @@ TEST_F(History, AnAlertIsProvisionalUntilTheThirdBadRun) {
 
 TEST_F(History, ASpikeIsGoneAfterTheNextRun) {
   for (const int length : {1, 2})
-    EXPECT_THAT(news(series(31 + length, 0.005, [&](int i) { return i >= 30 && i < 30 + length ? 0.3 : 0; })),
+    EXPECT_THAT(news(series(31 + length, 0.005,
+                            [&](int i) { return i >= 30 && i < 30 + length ? 0.3 : 0; })),
                 IsEmpty());
 }
 
@@ -149,6 +152,7 @@ TEST_F(History, AnExactSeriesIsJudgedAtOnceByItsThreshold) {
   const std::vector<Shift> shifts = news(std::vector<double>{1000, 1006}, true);
   ASSERT_EQ(shifts.size(), 1U);
   EXPECT_TRUE(shifts[0].confirmed);
+  EXPECT_TRUE(news(series(9, 0, [](int i) { return 0.004 * i; }), true).at(0).drift);
   EXPECT_THAT(news(series(50, 0.01, [](int) { return 0; }), true), IsEmpty());
 }
 
@@ -172,7 +176,9 @@ TEST_F(History, WanderingIsNotTakenForSteps) {
 }
 
 TEST(Failures, AreNewsUnlessTheTestIsFlaky) {
-  const auto lastOf = [](const std::vector<double>& failed) { return judgeFailures(failed).back(); };
+  const auto lastOf = [](const std::vector<double>& failed) {
+    return judgeFailures(failed).back();
+  };
   EXPECT_TRUE(lastOf({0, 0, 1}).news);
   EXPECT_FALSE(lastOf({0, 0, 1}).confirmed);
   EXPECT_TRUE(lastOf({0, 0, 1, 1}).confirmed);
