@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace nightjar {
 namespace {
@@ -50,7 +51,13 @@ Explanation explainStored(Runner& runner, const Regression& regression, const Ch
                                     change.detail
                               : "the config no longer has this job or test"}};
   }
-  saveExplanation(runner.database(), regression.id, explanation);
+  const auto saidMore = [&](const Explanation& old) {
+    return std::tie(old.job, old.test, old.metric) ==
+               std::tie(change.job, change.test, change.metric) &&
+           old.namesAnything() && !explanation.namesAnything();
+  };
+  if (std::ranges::none_of(loadExplanations(runner.database(), regression.id), saidMore))
+    saveExplanation(runner.database(), regression.id, explanation);
   return explanation;
 }
 

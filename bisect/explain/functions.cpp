@@ -117,7 +117,13 @@ std::string Search::byGrowth() {
         fmt::format("{} has {} of the growth, though its own code is the same", top,
                     percent(shareOf(all_.front())));
     try {
-      return bySplicing() + "\n" + effect;
+      const std::string cause = bySplicing();
+      // If only data is to blame, the function that works on it is the place to look.
+      if (std::ranges::none_of(all_, [](const ExplainedFunction& function) {
+            return function.blamed && (function.bytes.before || function.bytes.after);
+          }))
+        all_.front().blamed = true;
+      return cause + "\n" + effect;
     } catch (const Obstacle& obstacle) {
       throw Obstacle("{}, and the cause was not found: {}", effect, obstacle.what());
     }

@@ -36,12 +36,17 @@ std::string timePasses(Inquiry& inquiry) {
   std::vector<PassTime>& times = inquiry.explanation.passTimes;
   Sides<double> totals;
   for (const auto& [pass, each] : samples) {
-    times.push_back({pass, {std::ranges::min(each.good), std::ranges::min(each.bad)}});
+    times.push_back({pass,
+                     {median({each.good.begin(), each.good.end()}),
+                      median({each.bad.begin(), each.bad.end()})}});
     totals.good += *times.back().seconds.before;
     totals.bad += *times.back().seconds.after;
   }
   std::ranges::sort(
       times, {}, [](const PassTime& time) { return std::pair(-time.seconds.growth(), time.name); });
+  std::erase_if(times, [](const PassTime& time) { return time.seconds.growth() <= 0; });
+  if (times.empty())
+    return "no pass took longer on " + inquiry.source(source);
   times.resize(std::min(times.size(), mostListed));
 
   // It must stand clear of the noise, and be large enough to be what was measured.
@@ -49,8 +54,8 @@ std::string timePasses(Inquiry& inquiry) {
   const PassTime& top = times.at(0);
   const double expected = change.before > 0 ? totals.good * (change.after / change.before - 1) : 0;
   const std::string method =
-      fmt::format("the least of {} compiles of {}", repeats, inquiry.source(source));
-  if (*top.seconds.after <= std::ranges::max(samples.at(top.name).good) ||
+      fmt::format("the median of {} compiles of {}", repeats, inquiry.source(source));
+  if (std::ranges::min(samples.at(top.name).bad) <= std::ranges::max(samples.at(top.name).good) ||
       top.seconds.growth() < std::max(totals.bad - totals.good, expected / 2) / 2)
     return "no pass stands out from the noise; " + method;
   inquiry.explanation.pass.name = top.name;

@@ -10,6 +10,7 @@
 #include "bisect/explain/obstacle.h"
 #include "bisect/explain/pass_log.h"
 #include "harness/formats/amounts.h"
+#include "harness/measure/elf_file.h"
 
 #include <algorithm>
 
@@ -23,11 +24,6 @@ using Limits = Sides<std::size_t>;
 
 Strings limitFlags(std::size_t limit) {
   return {"-mllvm", fmt::format("-opt-bisect-limit={}", limit)};
-}
-
-[[noreturn]] void throwUnsupported() {
-  throw Obstacle("the compiler lists no pass for -mllvm -opt-bisect-limit, which only Clang and "
-                 "njcc have, and only when they optimise");
 }
 
 std::string describe(const PassRun& run) {
@@ -90,7 +86,9 @@ Search::Search(Inquiry& inquiry)
     runs_[side] =
         readPassRuns(lab_.workshop().compile(side, source_, limitFlags(noLimit)).messages);
     if (runs_.bad.empty())
-      throwUnsupported();
+      throw Obstacle(
+          "the compiler lists no pass for -mllvm -opt-bisect-limit, which only Clang and "
+          "njcc have, and only when they optimise");
   }
   steps_ = stepsThrough(runs_);
   if (!lab_.hasExactCost() && lab_.shows(lab_.objects({source_})) != Showing::Present)
@@ -267,6 +265,9 @@ std::string findPass(Inquiry& inquiry) {
     throw Obstacle("instruction counts do not account for this change, and {} is too noisy to "
                    "halve over passes",
                    inquiry.lab.change().metric);
+  if (!ElfFile(inquiry.lab.compiled(Side::Bad)[inquiry.firstSuspect()].object).isElf())
+    throw Obstacle(
+        "the objects hold no code yet, and passes that run at link time are not limited");
   Search search(inquiry);
   return inquiry.lab.hasExactCost() ? search.ofCost() : search.ofFailure();
 }

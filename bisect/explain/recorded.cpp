@@ -35,9 +35,10 @@ std::string compareRecordedFunctions(const Result& good, const Result& bad,
   functions = rankByInstructions(good.functions, bad.functions);
   if (growth <= 0)
     throw Obstacle("the program executes no more instructions than before");
+  if (functions[0].name == "(elsewhere)")
+    throw Obstacle("the extra instructions are in a shared library, or the program has no symbols");
   const double share = functions[0].instructions.growth() / growth;
-  functions[0].blamed = share >= 0.5 && functions[0].name != "(elsewhere)" &&
-                        explanation.metric == metric::runInstructions;
+  functions[0].blamed = share >= 0.5 && explanation.metric == metric::runInstructions;
   return fmt::format("{} has {} of the growth in instructions; its code was not compared",
                      demangle(functions[0].name), percent(share));
 }

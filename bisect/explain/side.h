@@ -6,7 +6,7 @@ namespace nightjar::explain {
 
 enum class Side { Good, Bad };
 
-constexpr std::array bothSides = {Side::Good, Side::Bad};
+inline constexpr std::array<Side, 2> bothSides = {Side::Good, Side::Bad};
 
 constexpr Side opposite(Side side) {
   return side == Side::Good ? Side::Bad : Side::Good;

@@ -253,6 +253,8 @@ test_steps_say_why_not() {
   nj 0 explain 1 --json
   expect_note file "does not tell the two compilers apart"
   explained '[.file, .function, .reproducer]' '[null,null,null]'
+  nj 0 regressions
+  expect_in out "file one.c"
 }
 
 run_tests "$@"
