@@ -109,7 +109,7 @@ Bisection::Doubt Bisection::check(Suspect& suspect) {
   try {
     if (isRange && !staysHidden(suspect))
       return Doubt::Untestable;
-    if (isRange)
+    if (isRange && suspect.note.empty())
       suspect.note = describeHiding(hiding(suspect));
     if (quest_.noisy)
       return Doubt::None;
@@ -166,6 +166,7 @@ Findings Bisection::run() {
       requireWorkingOracle();
     if (vague && findings.misled && prober_.usedIncrementalBuilds() && !prober_.distrustsBuilds())
       doubt = Doubt::Builds;
+    findings.repeated = pass > 1;
     if (doubt == Doubt::None || pass == mostPasses)
       return findings;
     if (doubt == Doubt::Untestable)

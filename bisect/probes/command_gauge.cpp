@@ -1,7 +1,9 @@
 #include "bisect/probes/command_gauge.h"
 
 #include "harness/detect/signature.h"
+#include "harness/support/hash.h"
 #include "harness/support/process.h"
+#include "harness/toolchain/git.h"
 
 namespace nightjar {
 namespace {
@@ -13,6 +15,13 @@ std::string endOf(const std::string& stream) {
   return end.empty()
              ? ""
              : "\n" + indent(end.substr(end.size() - std::min(end.size(), keptBytes)), "    ");
+}
+
+std::string filesIn(const Path& checkout) {
+  Hasher files;
+  for (const Path& file : listTree(checkout))
+    files.add(file.string());
+  return files.add(run(gitCommand(checkout, {"diff", "HEAD"})).output).hex();
 }
 
 /// Exit statuses below 126 are all one kind: a script may count its failures in them.
@@ -37,18 +46,26 @@ void CommandGauge::forget(const std::string& revision) {
 
 std::optional<Reading> CommandGauge::take(const std::string& revision, Effort effort) {
   constexpr int cannotTest = 125;
-  const bool clean = effort == Effort::Confirm || distrustsBuilds();
-  const Build build = compiler_.build(revision, clean ? Freshness::Clean : Freshness::Any);
+  // Once an answer has not held, the command may not meet its own leftovers again.
+  const Freshness freshness = distrustsBuilds() && !untouched_.contains(revision) ? Freshness::Again
+                              : distrustsBuilds() || effort == Effort::Confirm    ? Freshness::Clean
+                                                                                  : Freshness::Any;
+  const Build build = compiler_.build(revision, freshness);
   account_ = {build.succeeded(), build.failure};
   couldNotRun_ = false;
   if (!build.succeeded())
     return std::nullopt;
 
   ++measurements_;
+  const std::string filesBefore = distrustsBuilds() ? filesIn(build.checkout) : "";
   const Outcome outcome = run({.words = shell(command_),
                                .folder = build.checkout,
                                .environment = build.scriptEnvironment,
                                .limits = {.seconds = timeout_}});
+  if (distrustsBuilds() && filesIn(build.checkout) == filesBefore)
+    untouched_.insert(revision);
+  else
+    untouched_.erase(revision);
   const std::string ending = endingOf(outcome);
   couldNotRun_ = ending == "command not found";
   account_.log = "the command ended with " + outcome.describe() + endOf(outcome.output) +
@@ -64,7 +81,7 @@ std::optional<Reading> CommandGauge::take(const std::string& revision, Effort ef
     const std::string lastWords =
         lastLines(outcome.errors.empty() ? outcome.output : outcome.errors, 1);
     return Reading{
-        1, fmt::format("{} {} {}", kind, outcome.code, signatureOf(lastWords.substr(0, 500))),
+        1, fmt::format("{} {}\n{}", kind, outcome.code, signatureOf(lastWords.substr(0, 500))),
         kind};
   }
   if (!outcome.succeeded())

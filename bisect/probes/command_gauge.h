@@ -29,6 +29,8 @@ private:
   double timeout_;
   int measurements_ = 0;
   bool couldNotRun_ = false;
+  /// The checkouts that are known to be as their builds left them.
+  std::set<std::string> untouched_;
 };
 
 } // namespace nightjar

@@ -20,6 +20,12 @@ public:
   Findings run();
 
 private:
+  struct Branch {
+    Suspects steps;
+    /// Commits that could be neither blamed nor cleared.
+    Strings unseen;
+  };
+
   bool isFailure() const { return quest_.scale.kind == Scale::Kind::Failure; }
   double sizeOf(const Suspect& step) const {
     return quest_.scale.distance(step.before, step.after);
@@ -30,8 +36,8 @@ private:
   bool admitsAnotherKind(const Strings& line, const Step& step);
   Suspect suspect(const Strings& line, const Step& step);
   Suspects follow(const Strings& line, const Step& step);
-  Suspects withinMerge(const Suspect& merge);
-  Suspects withinBranch(const Suspect& merge, const std::string& main, const std::string& branch);
+  Suspects withinMerges(Suspect outer, const Strings& commits);
+  Branch searchBranch(const std::string& main, const std::string& tip);
   std::optional<Position> revertOf(const Suspect& step, const Strings& line, Position position);
 
   Prober& prober_;
@@ -126,58 +132,83 @@ Suspect Descent::suspect(const Strings& line, const Step& step) {
   return found;
 }
 
-/// What in a merged branch is to blame for the merge's step; nothing if the branch is sound by
-/// itself.
-Suspects Descent::withinBranch(const Suspect& merge, const std::string& main,
-                               const std::string& branch) {
-  Strings line = lineFrom(compiler_, main, branch);
-  Strings unseen;
-  while (line.size() > 1 && !testable(line.back())) {
-    unseen.insert(unseen.begin(), line.back());
+/// Searches a merged branch by itself, from where it left the main line.
+Descent::Branch Descent::searchBranch(const std::string& main, const std::string& tip) {
+  const Repository& repository = compiler_.repository();
+  const auto commitsAfter = [&](const std::string& commit) {
+    return repository.between(commit, tip, compiler_.config().paths);
+  };
+  const Strings all = commitsAfter(main);
+  Strings line = lineFrom(compiler_, main, tip);
+  const bool unrelated = line.empty() && !all.empty();
+  if (unrelated && testable(tip))
+    line = lineFrom(compiler_, all.front(), tip);
+  while (line.size() > 1 && !testable(line.back()))
     line.pop_back();
-  }
-  Suspects found = line.size() > 1 ? search(main, line.back()) : Suspects{};
+  if (line.size() < 2)
+    return {.unseen = all};
+  if (isFailure() && !quest_.noisy && prober_.read(line.back())->value == 0)
+    return {.unseen = commitsAfter(line.back())};
+  // A branch that started out failing, or broken, says nothing about its own commits.
+  if (!testable(line.front()) ||
+      (isFailure() && !quest_.noisy && prober_.read(line.front())->value != 0))
+    return {.unseen = all};
+  Branch branch{search(line.front(), line.back()), commitsAfter(line.back())};
+  if (unrelated)
+    branch.unseen.insert(branch.unseen.begin(), all.front());
   // The branch may have merged an old regression from the main line.
-  std::erase_if(found, [&](const Suspect& step) {
-    return compiler_.repository().isAncestor(step.bad, main);
-  });
-  double explained = 0;
-  for (Suspect& step : found) {
-    explained += step.verdict == Verdict::Inconclusive ? sizeOf(merge) : sizeOf(step);
-    if (step.verdict == Verdict::Inconclusive)
-      step.candidates.push_back(merge.bad);
-  }
-  if (explained < sizeOf(merge) / 4)
-    found.clear();
-  if (found.empty() && !unseen.empty()) {
-    Suspect& range = found.emplace_back(merge);
-    range.verdict = Verdict::Range;
-    range.candidates =
-        compiler_.repository().between(line.back(), branch, compiler_.config().paths);
-    range.candidates.push_back(merge.bad);
-  }
-  return found;
+  std::erase_if(branch.steps,
+                [&](const Suspect& step) { return repository.isAncestor(step.bad, main); });
+  return branch;
 }
 
-Suspects Descent::withinMerge(const Suspect& merge) {
-  if (merge.verdict != Verdict::Culprit || !compiler_.hasHistory())
-    return {merge};
-  Strings parents = compiler_.repository().parents(merge.bad);
-  // The main line is the one that the search came along.
-  if (const auto main = std::ranges::find(parents, merge.good); main != parents.end())
-    std::iter_swap(parents.begin(), main);
+/// Goes from a step or a hidden range on the main line, `commits`, into the branches that it
+/// merges.
+Suspects Descent::withinMerges(Suspect outer, const Strings& commits) {
+  if (outer.verdict == Verdict::Inconclusive || !compiler_.hasHistory())
+    return {outer};
   Suspects found;
-  for (std::size_t i = 1; i < parents.size(); ++i)
-    std::ranges::move(withinBranch(merge, parents[0], parents[i]), std::back_inserter(found));
+  Strings candidates;
+  bool merges = false;
+  for (std::size_t i = 1; i < commits.size(); ++i) {
+    Strings parents = compiler_.repository().parents(commits[i]);
+    // The main line is the one that the search came along.
+    if (const auto main = std::ranges::find(parents, commits[i - 1]); main != parents.end())
+      std::iter_swap(parents.begin(), main);
+    for (std::size_t side = 1; side < parents.size(); ++side) {
+      Branch branch = searchBranch(parents[0], parents[side]);
+      std::ranges::move(branch.steps, std::back_inserter(found));
+      append(candidates, branch.unseen);
+      merges = true;
+    }
+    candidates.push_back(commits[i]);
+  }
+  if (!merges)
+    return {outer};
+  double explained = 0;
+  std::erase_if(found, [&](const Suspect& inner) {
+    return inner.verdict != Verdict::Inconclusive && sizeOf(inner) < sizeOf(outer) / 10;
+  });
   for (Suspect& inner : found) {
-    inner.lineGood = merge.lineGood;
-    inner.lineBad = merge.lineBad;
+    inner.lineGood = outer.lineGood;
+    inner.lineBad = outer.lineBad;
+    explained += inner.verdict == Verdict::Inconclusive ? sizeOf(outer) : sizeOf(inner);
+    if (inner.verdict == Verdict::Inconclusive)
+      append(inner.candidates, candidates);
   }
-  if (found.empty()) {
-    found.push_back(merge);
-    if (parents.size() > 1)
-      found.back().note = "what it merges is no worse by itself; the harm comes with the merge";
+  if (explained >= sizeOf(outer) / 2)
+    return found;
+  outer.candidates = candidates;
+  if (outer.verdict == Verdict::Culprit && candidates.size() > 1) {
+    outer.verdict = Verdict::Range;
+    outer.note =
+        "the merge makes it worse, and these commits of its branch cannot be judged by themselves";
+  } else if (outer.verdict == Verdict::Culprit) {
+    outer.note = found.empty()
+                     ? "what it merges is no worse by itself; the harm comes with the merge"
+                     : "most of the harm comes with the merge, not with its branch";
   }
+  found.push_back(outer);
   return found;
 }
 
@@ -213,7 +244,8 @@ Suspects Descent::follow(const Strings& line, const Step& step) {
       return search(line.front(), line.back());
   }
   Suspects found;
-  for (const Suspect& inner : withinMerge(suspect(line, step))) {
+  for (const Suspect& inner :
+       withinMerges(suspect(line, step), {line.begin() + step.good, line.begin() + step.bad + 1})) {
     const std::optional<Position> revert = revertOf(inner, line, step.bad);
     if (!revert) {
       found.push_back(inner);
@@ -234,6 +266,9 @@ Suspects Descent::search(const std::string& good, const std::string& bad) {
     return {};
   if (line.front() != good && !testable(line.front()))
     line.front() = good;
+  if (isFailure() && !quest_.noisy && !testable(line.front()) && prober_.read(line.front()))
+    if (const std::optional<std::string> pass = findPass(compiler_, prober_, line.front(), line))
+      return search(*pass, bad);
   Contrast ends;
   const Steps steps = findSteps(line, ends);
   if (findings_.start.empty()) {

@@ -11,6 +11,10 @@
 namespace nightjar {
 namespace {
 
+bool hasParent(Compiler& compiler, const std::string& commit) {
+  return compiler.hasHistory() && !compiler.repository().parents(commit).empty();
+}
+
 /// The commits after `commit`, up to `last`, that touch one of its files.
 std::set<std::string> touchingSameFiles(const Repository& repository, const std::string& commit,
                                         const std::string& last) {
@@ -42,7 +46,7 @@ std::optional<std::size_t> findUndoing(Compiler& compiler, const std::string& cu
                                        const Strings& line, std::size_t start) {
   // Each try is a merge. Only a change that is known to have gone is worth any number of them.
   constexpr int mostTries = 64;
-  if (!compiler.hasHistory() || start + 1 >= line.size())
+  if (!hasParent(compiler, culprit) || start + 1 >= line.size())
     return std::nullopt;
   const Repository& repository = compiler.repository();
   const auto isGoneAt = [&](const std::string& commit) {
@@ -77,7 +81,7 @@ std::optional<std::string> findPass(Compiler& compiler, Gauge& gauge, const std:
   if (const std::optional<std::size_t> undoing = findUndoing(compiler, culprit, line);
       undoing && passes(line[*undoing]))
     return line[*undoing];
-  if (compiler.hasHistory())
+  if (hasParent(compiler, culprit))
     for (const std::string& fix : compiler.repository().possibleFixes(culprit, line.back()))
       if (contains(line, fix) && passes(fix))
         return fix;

@@ -3,15 +3,30 @@
 #include <algorithm>
 
 namespace nightjar {
+namespace {
+
+Strings traitsOf(const Reading& reading) {
+  return split(reading.signature + "\n", '\n');
+}
+
+} // namespace
 
 void SoughtFailure::see(const std::string& revision, const Reading& reading) {
-  if (revision == badEnd_ && !reading.kind.empty())
-    ++atBadEnd_[reading.kind];
+  if (revision != badEnd_ || reading.kind.empty())
+    return;
+  ++atBadEnd_[reading.kind];
+  for (const std::string& trait : traitsOf(reading))
+    traits_.insert(trait);
 }
 
 bool SoughtFailure::matches(const Reading& reading) const {
   if (reading.kind.empty() || atBadEnd_.empty() || admitted_.contains(reading.kind))
     return true;
+  if (const Strings traits = traitsOf(reading);
+      traits.size() > 1 && std::ranges::none_of(traits, [&](const std::string& trait) {
+        return traits_.contains(trait);
+      }))
+    return false;
   // One fault can end in two ways, by chance.
   const auto seen = atBadEnd_.find(reading.kind);
   return seen != atBadEnd_.end() && std::ranges::all_of(atBadEnd_, [&](const auto& other) {

@@ -6,7 +6,8 @@
 
 namespace nightjar {
 
-/// Which failures count: those of the kind that the bad end shows most.
+/// Which failures count: those of the kind that the bad end shows most, unless they differ from
+/// it in every one of several traits.
 class SoughtFailure {
 public:
   explicit SoughtFailure(std::string badEnd) : badEnd_(std::move(badEnd)) {}
@@ -19,6 +20,7 @@ public:
 private:
   std::string badEnd_;
   std::map<std::string, int> atBadEnd_;
+  std::set<std::string> traits_;
   std::set<std::string> admitted_;
 };
 

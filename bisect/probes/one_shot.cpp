@@ -101,6 +101,14 @@ BisectionReport bisectCommand(const OneShot& request) {
   }
   requireTestable(prober, "--bad", record.bad, tries);
 
+  // Checkouts from an earlier search hold what its script left there.
+  const bool differ = prober.read(record.good)->value < prober.read(record.bad)->value;
+  if (tries == 1 && !differ && compiler.builds() < 2) {
+    prober.distrustBuilds();
+    requireTestable(prober, "--good", record.good, tries);
+    requireTestable(prober, "--bad", record.bad, tries);
+  }
+
   Quest quest{.noisy = isScript ? request.flaky : !isSteady(prober)};
   if (!isScript)
     quest.scale.kind = Scale::Kind::Difference;

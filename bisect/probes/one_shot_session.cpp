@@ -11,15 +11,19 @@
 namespace nightjar {
 namespace {
 
-std::string whyNoChange(Prober& prober, const Findings& findings, double sign) {
+std::string whyNoChange(Prober& prober, const Findings& findings, const Scale& scale, double sign) {
   const BisectionRecord& record = prober.record();
   const Contrast& ends = findings.ends;
   const bool parted = !prober.compiler().repository().isAncestor(record.good, record.bad);
   const std::string good = parted ? fmt::format("{}, where the histories of --good and --bad part,",
                                                 shortId(findings.start))
                                   : "--good";
-  if (ends.finding == Finding::Worse)
+  if (ends.finding == Finding::Worse || findings.repeated)
     return "the ends differed at first, but not when they were measured again";
+  if (ends.finding == Finding::Unclear)
+    throw InputError(
+        "--good ({}) fails too, in another way, and no commit that passes was found after it: {}",
+        shortId(record.good), prober.latest().at(record.good).log);
   std::string note;
   if (record.metric != metric::status)
     note = fmt::format("--bad is not worse than {} {}", parted ? good : good + ":",
@@ -32,8 +36,12 @@ std::string whyNoChange(Prober& prober, const Findings& findings, double sign) {
                        ends.after > 0 ? "fails" : "passes");
   if (ends.pairs > 0)
     note += fmt::format(" ({} of samples)", plural(ends.pairs, "pair"));
+  if (parted && ends.pairs == 0 &&
+      scale.isWorse(prober.read(record.good)->value, prober.read(record.bad)->value))
+    throw InputError(
+        "{}; the difference comes from --good's own branch, so name an ancestor of --bad", note);
   if (parted)
-    return note + "; any difference comes from --good's own branch, so name an ancestor of --bad";
+    return note;
   if (record.metric == metric::status && ends.pairs == 0)
     return note + (ends.before > ends.after ? "; to find a fix, negate the test"
                    : ends.after == 0 ? "; if it fails only sometimes, use --script with --flaky"
@@ -51,6 +59,10 @@ CompilerConfig compilerOf(const OneShot& request) {
     if (!fs::exists(config.repo))
       throw InputError("--repo: {} does not exist", request.repo);
   }
+  for (const Path path : config.paths)
+    if (path.empty() || path.is_absolute() || *path.lexically_normal().begin() == "..")
+      throw InputError("--path is relative to the top of the repository; \"{}\" is not",
+                       path.string());
   config.name = "bisect:" + Path(config.repo).filename().string();
   return config;
 }
@@ -91,8 +103,10 @@ BisectionReport conclude(Prober& prober, Gauge& gauge, const Quest& quest, const
   const Findings findings = bisect(prober, quest);
   const std::string metric = sign < 0 ? "value" : record.metric;
   BisectionReport report{.suspects = findings.suspects, .metric = metric};
+  if (std::ranges::none_of(report.suspects, &Suspect::unfinished))
+    prober.finish();
   if (report.suspects.empty())
-    report.note = whyNoChange(prober, findings, sign);
+    report.note = whyNoChange(prober, findings, quest.scale, sign);
   if (record.id != 0)
     report.bisections = {record.id};
   for (Suspect& suspect : report.suspects) {
@@ -108,8 +122,6 @@ BisectionReport conclude(Prober& prober, Gauge& gauge, const Quest& quest, const
     suspect.after *= sign;
     report.revisions[suspect.bad] = compiler.describe(suspect.bad);
   }
-  if (std::ranges::none_of(report.suspects, &Suspect::unfinished))
-    prober.finish();
   report.builds = compiler.builds();
   return report;
 }

@@ -22,6 +22,8 @@ struct Findings {
   Contrast ends;
   /// Whether a step failed its confirmation in the last round of a noisy search.
   bool misled = false;
+  /// Whether the first pass found something that did not hold.
+  bool repeated = false;
 };
 
 } // namespace nightjar

@@ -105,6 +105,7 @@ case $(cat level) in
   crash) kill -SEGV $$ ;;
   other) echo "cc: tree.c:$$: Assertion 'node' failed." >&2; exit 1 ;;
   sought) echo "cc: emit.c:$$: Assertion 'size > 0' failed." >&2; exit 1 ;;
+  refused) echo "error: unknown type"; exit 2 ;;
   two) exit 2 ;;
   one) exit 1 ;;
 esac
@@ -118,6 +119,20 @@ END
   search --script "sh $PWD/test.sh"
   expect_range range c3..c7
   expect_in out "another failure (failure: Assertion 'node' failed.) at 3 revisions"
+
+  rm -rf repo
+  levels 4:crash 3:pass 4:sought
+  search --script "sh $PWD/test.sh"
+  expect_culprits c7
+  rm -rf repo
+  levels 2:crash 2:sought
+  nj 2 bisect --repo repo --good c0 --bad main --script "sh $PWD/test.sh"
+  expect_in err "fails too, in another way"
+
+  rm -rf repo
+  levels 2:pass 2:refused 2:one
+  search --script "sh $PWD/test.sh"
+  expect_range range c1..c4
 
   # An exit status alone tells too little to overrule "anything else is bad".
   rm -rf repo
@@ -231,14 +246,71 @@ test_merges() {
   expect_json '[.verdict, .candidates]' "[\"range\",$(hashes side merge)]"
 }
 
+test_branch_that_began_failing_is_not_called_sound() {
+  levels 2:1 2:0
+  git -C repo checkout -q -b side c1
+  commit "Harm" harm x
+  git -C repo checkout -q main
+  git -C repo merge -q --no-edit side
+  nj 0 bisect --repo repo --good c2 --bad main --json --script 'grep -q 0 level && test ! -e harm'
+  expect_json '[.verdict, .candidates]' "[\"range\",$(hashes side main)]"
+}
+
+test_merge_that_adds_to_the_harm_of_its_branch() {
+  levels 2:100
+  git -C repo checkout -q -b side
+  commit "A little" level 103
+  git -C repo checkout -q main
+  git -C repo merge -q --no-commit --no-ff side 2>/dev/null
+  commit "Much more" level 111
+  search --value 'cat level'
+  expect_culprits side main
+}
+
+test_unrelated_history_that_is_merged() {
+  levels 2:0
+  git -C repo checkout -q --orphan side
+  git -C repo rm -qrf .
+  commit "Root" root x
+  commit "Harm" harm x
+  commit "More" more x
+  git -C repo checkout -q main
+  git -C repo merge -q --no-edit --allow-unrelated-histories side
+  search --script 'test ! -e harm'
+  expect_culprits side^
+}
+
+test_branch_that_is_merged_into_broken_commits() {
+  levels 2:0
+  git -C repo checkout -q -b side
+  commit "Side" side x
+  git -C repo checkout -q main
+  commit "Break" broken x
+  git -C repo merge -q --no-edit side
+  commit "Harm" level 1
+  commit "Mend" broken
+  search --build 'test ! -e broken' --script 'grep -q 0 level'
+  expect_json '[.verdict, .candidates]' "[\"range\",$(hashes main~3 main~2 main~1 main)]"
+  search --build 'test ! -e broken' --script 'test ! -e side'
+  expect_culprits side
+}
+
+test_script_that_cannot_run_twice_in_one_checkout() {
+  levels 3:0 3:1
+  search --script 'mkdir out && grep -q 0 level'
+  expect_culprits c3
+  search --script 'mkdir out && grep -q 0 level'
+  expect_culprits c3
+}
+
 test_rewritten_and_shallow_histories() {
   levels 3:0 4:0 4:1
   git -C repo checkout -q -b old c2
   commit "Since rewritten" other x
   nj 0 bisect --repo repo --good old --bad main --json --script 'grep -q 0 level'
   expect_culprits c7
-  nj 0 bisect --repo repo --good old --bad main --script 'test -e other'
-  expect_in out "--good's own branch"
+  nj 2 bisect --repo repo --good old --bad main --script 'test -e other'
+  expect_in err "--good's own branch"
 
   git clone -q --depth 6 --branch main "file://$PWD/repo" shallow
   nj 0 bisect --repo shallow --good HEAD~5 --bad HEAD --json --script 'grep -q 0 level'
@@ -253,6 +325,7 @@ test_commits_outside_the_paths_cost_nothing() {
   expect_culprits c20
   expect_json '.builds <= 4' true
   nj 2 bisect --repo repo --good c0 --bad main --path nothing --script true
+  nj 2 bisect --repo repo --good c0 --bad main --path ../level --script true
 }
 
 test_a_night_shares_its_builds() {

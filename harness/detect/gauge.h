@@ -9,7 +9,8 @@ namespace nightjar {
 
 struct Reading {
   double value = 0;
-  /// Differs between two failures that may not be the same one.
+  /// Differs between two failures that may not be the same one. If it has several lines, each is a
+  /// trait of its own.
   std::string signature;
   /// Differs between two failures that surely are not: how it ended, and any assertion's text.
   std::string kind;
