@@ -4,8 +4,18 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 namespace nightjar::server {
+
+namespace {
+
+bool isPlain(std::string_view text) {
+  return std::ranges::none_of(text,
+                              [](unsigned char c) { return c < 0x20 || c == '"' || c == '\\'; });
+}
+
+} // namespace
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
@@ -22,10 +32,11 @@ JsonWriter& JsonWriter::members(const Keys& keys, const Strings& taken) {
 }
 
 JsonWriter& JsonWriter::value(std::string_view text) {
-  const auto needsEscape = [](unsigned char c) { return c < 0x20 || c == '"' || c == '\\'; };
-  if (std::ranges::any_of(text, needsEscape))
+  if (!isPlain(text))
     return raw(jsonString(text));
-  raw("\"");
+  if (std::exchange(needsComma_, true))
+    text_ += ',';
+  text_ += '"';
   text_.append(text) += '"';
   return *this;
 }

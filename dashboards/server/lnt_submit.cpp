@@ -9,7 +9,8 @@ namespace {
 
 SubmitOptions optionsOf(const Request& request) {
   // Old clients send update_machine.
-  const char* machine = request.field("update_machine", "0") == "0" ? "match" : "update";
+  const std::string_view update = request.field("update_machine");
+  const char* machine = contains(Strings{"1", "true", "True"}, update) ? "update" : "match";
   return {mergeRuleNamed(std::string(request.field("merge", "reject"))),
           machineRuleNamed(std::string(request.field("select_machine", machine)))};
 }
@@ -59,6 +60,8 @@ Response postRun(Call& call) {
 
 /// Where submitRun's result_url leads.
 Response showRun(Call& call) {
+  if (call.captures.at("run") == "submitRun")
+    throw Refusal(405, "this is the right URL for `lnt submit`; it takes only POST");
   const Id run = idOf(call, "run");
   const std::string path = suitePath(call, call.captures.at("suite"));
   return {.status = 302,

@@ -8,14 +8,16 @@
 namespace nightjar::server {
 namespace {
 
-Summary summarise(const std::vector<double>& samples, MetricType type) {
+/// `finite` is room to work in.
+Summary summarise(const std::vector<double>& samples, MetricType type,
+                  std::vector<double>& finite) {
   Summary summary{samples.size(), samples.at(0), NAN, NAN};
   if (type == MetricType::Status) {
     const auto failure =
         std::ranges::find_if(samples, [](double status) { return status != lnt_status::passed; });
     summary.value = failure == samples.end() ? lnt_status::passed : *failure;
   } else if (type == MetricType::Real) {
-    std::vector<double> finite = samples;
+    finite = samples;
     std::erase_if(finite, [](double value) { return !std::isfinite(value); });
     if (finite.empty())
       return {samples.size(), NAN, NAN, NAN};
@@ -38,13 +40,14 @@ double ComparedSeries::change() const {
 std::vector<ComparedSeries> compareRuns(const SeriesSet& before, const SeriesSet& after) {
   std::vector<ComparedSeries> rows;
   rows.reserve(after.series.size());
+  std::vector<double> room;
   // A test's series lie together, so the first row of each test is enough to find them.
   std::unordered_map<std::string_view, std::size_t> firstRows;
   for (const Series& series : after.series) {
     const MetricSchema& metric = after.metrics[series.metric];
     firstRows.try_emplace(series.test, rows.size());
     rows.push_back(
-        {series.test, &metric, series.method, {}, summarise(series.values, metric.type)});
+        {series.test, &metric, series.method, {}, summarise(series.values, metric.type, room)});
   }
   for (const Series& series : before.series) {
     const MetricSchema& metric = before.metrics[series.metric];
@@ -57,7 +60,7 @@ std::vector<ComparedSeries> compareRuns(const SeriesSet& before, const SeriesSet
           return rows[i];
       return rows.emplace_back(ComparedSeries{series.test, &metric, series.method});
     };
-    findRow().before = summarise(series.values, metric.type);
+    findRow().before = summarise(series.values, metric.type, room);
   }
   return rows;
 }

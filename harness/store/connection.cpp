@@ -168,8 +168,18 @@ Rows Connection::execute(const char* statement, const std::vector<Parameter>& pa
     lengths.push_back(parameter.text_ ? static_cast<int>(parameter.text_->size()) : 0);
     formats.push_back(parameter.binary_ ? 1 : 0);
   }
-  return check(PQexecParams(connection_.get(), statement, static_cast<int>(values.size()), nullptr,
-                            values.data(), lengths.data(), formats.data(), binary ? 1 : 0));
+  const int count = static_cast<int>(values.size());
+  if (!binary)
+    return check(PQexecParams(connection_.get(), statement, count, nullptr, values.data(),
+                              lengths.data(), formats.data(), 0));
+  auto prepared = prepared_.find(std::string_view(statement));
+  if (prepared == prepared_.end()) {
+    const std::string name = fmt::format("statement{}", prepared_.size());
+    check(PQprepare(connection_.get(), name.c_str(), statement, count, nullptr));
+    prepared = prepared_.emplace(statement, name).first;
+  }
+  return check(PQexecPrepared(connection_.get(), prepared->second.c_str(), count, values.data(),
+                              lengths.data(), formats.data(), 1));
 }
 
 void Connection::runScript(const char* statements) {

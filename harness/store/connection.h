@@ -75,7 +75,7 @@ public:
   explicit Connection(const std::string& connectionString);
 
   Rows query(const char* statement, const std::vector<Parameter>& parameters = {});
-  /// For many or large rows: the values come in PostgreSQL's binary form.
+  /// For what must be fast: the statement is prepared once, and the values come in binary form.
   Rows queryBinary(const char* statement, const std::vector<Parameter>& parameters = {});
   /// Several statements, without parameters.
   void runScript(const char* statements);
@@ -94,6 +94,8 @@ private:
 
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
   bool inTransaction_ = false;
+  /// The names of the prepared statements, by their text.
+  std::map<std::string, std::string, std::less<>> prepared_;
 };
 
 /// Rolls back unless committed. One inside another is part of the outer one.

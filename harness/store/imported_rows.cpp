@@ -84,15 +84,18 @@ ChunkView chunkOf(const Row& row) {
 
 std::vector<MetricSchema> readMetrics(Connection& database, Id suite) {
   std::vector<MetricSchema> metrics;
-  for (const Row& row : database.query(
-           "SELECT * FROM imported_metric WHERE suite_id = $1 ORDER BY position", {suite}))
-    metrics.push_back({.name = row.text("name"),
-                       .type = metricTypeNamed(row.text("type")).value(),
-                       .biggerIsBetter = row.boolean("bigger_is_better"),
-                       .ignoreSameHash = row.boolean("ignore_same_hash"),
-                       .displayName = row.text("display_name"),
-                       .unit = row.text("unit"),
-                       .unitAbbreviation = row.text("unit_abbreviation")});
+  for (const Row& row : database.queryBinary(R"(
+           SELECT name, type, bigger_is_better, ignore_same_hash, display_name, unit,
+                  unit_abbreviation
+           FROM imported_metric WHERE suite_id = $1 ORDER BY position)",
+                                             {suite}))
+    metrics.push_back({.name = std::string(row.raw(0)),
+                       .type = metricTypeNamed(row.raw(1)).value(),
+                       .biggerIsBetter = row.rawInteger(2) != 0,
+                       .ignoreSameHash = row.rawInteger(3) != 0,
+                       .displayName = std::string(row.raw(4)),
+                       .unit = std::string(row.raw(5)),
+                       .unitAbbreviation = std::string(row.raw(6))});
   return metrics;
 }
 

@@ -4,6 +4,7 @@
 #include "harness/support/error.h"
 
 #include <algorithm>
+#include <deque>
 #include <limits>
 
 namespace nightjar {
@@ -25,8 +26,7 @@ public:
     const ChunkReader reader(chunk);
     Column& column = columns_.at(chunk.metric);
     auto wanted = std::ranges::lower_bound(tests_, chunk.firstTest);
-    // Runs mostly have the same tests, so the next series is mostly the right one.
-    auto next = column.lower_bound(chunk.firstTest);
+    auto next = std::ranges::lower_bound(column, chunk.firstTest, {}, &Entry::test);
     for (std::size_t cell = 0; cell < reader.cellCount(); ++cell) {
       const Id test = reader.test(cell);
       if (!tests_.empty()) {
@@ -37,31 +37,37 @@ public:
         if (*wanted != test)
           continue;
       }
-      if (next == column.end() || next->first != test)
-        next = column.try_emplace(next, test);
-      addPoint((next++)->second, run, reader, cell);
+      while (next != column.end() && next->test < test)
+        ++next;
+      if (next == column.end() || next->test != test)
+        next = column.insert(next, {test, chunk.metric, &found_.emplace_back()});
+      addPoint(*next->series, run, reader, cell);
     }
   }
 
   /// Leaves the series in the set, without names.
   void finish() {
-    std::vector<Series*> all;
-    for (std::uint32_t metric = 0; metric < columns_.size(); ++metric) {
-      for (auto& [test, series] : columns_[metric]) {
-        series.testId = test;
-        series.metric = metric;
-        all.push_back(&series);
-      }
+    Column all;
+    for (const Column& column : columns_)
+      all.insert(all.end(), column.begin(), column.end());
+    std::ranges::sort(all, {},
+                      [](const Entry& entry) { return std::pair(entry.test, entry.metric); });
+    set_.series.reserve(set_.series.size() + all.size());
+    for (const Entry& entry : all) {
+      entry.series->testId = entry.test;
+      entry.series->metric = entry.metric;
+      set_.series.push_back(std::move(*entry.series));
     }
-    std::ranges::sort(
-        all, {}, [](const Series* series) { return std::pair(series->testId, series->metric); });
-    set_.series.reserve(all.size());
-    for (Series* series : all)
-      set_.series.push_back(std::move(*series));
   }
 
 private:
-  using Column = std::map<Id, Series>;
+  struct Entry {
+    Id test;
+    std::uint32_t metric;
+    Series* series;
+  };
+  /// The series of one metric, by test.
+  using Column = std::vector<Entry>;
 
   void addPoint(Series& series, std::uint32_t run, const ChunkReader& reader, std::size_t cell) {
     samples_.clear();
@@ -81,6 +87,7 @@ private:
   const std::vector<Id>& tests_;
   HashNumbers hashes_;
   std::vector<Column> columns_;
+  std::deque<Series> found_;
   std::vector<double> samples_;
 };
 

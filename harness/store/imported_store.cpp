@@ -13,13 +13,13 @@ std::vector<ImportedMachine> selectMachines(Connection& database, std::string_vi
   const std::string statement = fmt::format(R"(
       SELECT id, suite_id, name,
              (SELECT name FROM imported_suite WHERE id = suite_id) AS suite,
-             (SELECT keys FROM imported_description WHERE id = description_id) AS keys
+             (SELECT keys FROM imported_description WHERE id = description_id)::text AS keys
       FROM imported_machine WHERE {} ORDER BY id)",
                                             condition);
   std::vector<ImportedMachine> machines;
-  for (const Row& row : database.query(statement.c_str(), parameters))
-    machines.push_back({row.integer("id"), row.integer("suite_id"), row.text("suite"),
-                        row.text("name"), keysOf(row)});
+  for (const Row& row : database.queryBinary(statement.c_str(), parameters))
+    machines.push_back(
+        {row.rawInteger(0), row.rawInteger(1), row.text("suite"), row.text("name"), keysOf(row)});
   return machines;
 }
 

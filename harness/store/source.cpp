@@ -42,12 +42,11 @@ std::unique_ptr<Source> openSource(Connection& database, Reference source) {
 }
 
 std::unique_ptr<Source> openSourceOfRun(Connection& database, Reference run) {
-  const Rows rows =
-      database.query(run.origin == Origin::Imported
-                         ? "SELECT machine_id AS source FROM imported_run WHERE id = $1::bigint"
-                         : "SELECT job_id AS source FROM run WHERE id = $1::bigint",
-                     {run.id});
-  return rows.empty() ? nullptr : openSource(database, {run.origin, rows[0].integer("source")});
+  const Rows rows = database.queryBinary(
+      run.origin == Origin::Imported ? "SELECT machine_id FROM imported_run WHERE id = $1::bigint"
+                                     : "SELECT job_id FROM run WHERE id = $1::bigint",
+      {run.id});
+  return rows.empty() ? nullptr : openSource(database, {run.origin, rows[0].rawInteger(0)});
 }
 
 Keys readDescription(Connection& database, Reference description) {

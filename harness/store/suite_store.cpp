@@ -140,9 +140,8 @@ std::vector<StoredTest> SuiteStore::tests(Id suite) {
   return tests;
 }
 
-// Both lookups are subqueries, which probe an index whatever the table's statistics say.
-
 std::vector<Id> SuiteStore::findTests(Id suite, const Strings& names) {
+  // A subquery probes the index whatever the table's statistics say; a join might not.
   std::vector<Id> ids;
   for (const Row& row : database_.queryBinary(R"(
            SELECT (SELECT id FROM imported_test WHERE suite_id = $1 AND name = wanted)
@@ -153,12 +152,24 @@ std::vector<Id> SuiteStore::findTests(Id suite, const Strings& names) {
 }
 
 Strings SuiteStore::testNames(Id suite, const std::vector<Id>& ids) {
-  Strings names;
+  // Tests get their ids in stretches, and reading a stretch is cheaper than finding each of them.
+  std::vector<Id> firsts;
+  std::vector<Id> lasts;
+  for (const Id id : ids) {
+    if (lasts.empty() || id - 1 != lasts.back()) {
+      firsts.push_back(id);
+      lasts.push_back(id);
+    }
+    lasts.back() = id;
+  }
+  Strings names(ids.size());
   for (const Row& row : database_.queryBinary(R"(
-           SELECT (SELECT CASE suite_id WHEN $1 THEN name END FROM imported_test WHERE id = wanted)
-           FROM unnest($2::bigint[]) WITH ORDINALITY AS list (wanted, number) ORDER BY number)",
-                                              {suite, ids}))
-    names.emplace_back(row.raw(0));
+           SELECT id, name
+           FROM unnest($2::bigint[], $3::bigint[]) AS stretch (first, last),
+                LATERAL (SELECT * FROM imported_test WHERE id BETWEEN first AND last OFFSET 0) test
+           WHERE suite_id = $1)",
+                                              {suite, firsts, lasts}))
+    names.at(std::ranges::lower_bound(ids, row.rawInteger(0)) - ids.begin()) = row.raw(1);
   return names;
 }
 

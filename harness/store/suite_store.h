@@ -40,7 +40,7 @@ public:
   std::vector<Id> findTests(Id suite, const Strings& names);
   /// Under lockImported.
   std::vector<Id> findOrAddTests(Id suite, const Strings& names, std::size_t& added);
-  /// The name of each id; empty for those that the suite lacks.
+  /// The name of each id, which must ascend; empty for those that the suite lacks.
   Strings testNames(Id suite, const std::vector<Id>& ids);
 
 private:
