@@ -70,6 +70,30 @@ test_late_and_replaced_runs_move_an_alert() {
   expect_json '.regressions[0].id' 1
 }
 
+test_alerts_follow_deleted_runs_and_merged_machines() {
+  local rest
+  reports 0 29 'a:execution_time=noise * (12 if n >= 20 else 10)'
+  submit 0 29
+  MACHINE=successor reports 30 35 'a:execution_time=noise * 15'
+  submit 30 35
+  nj 0 triage acknowledge 1
+  nightjar serve --listen 127.0.0.1:0 --json >listening 2>err &
+  server=$!
+  trap 'kill "$server"; wait' EXIT
+  wait_for test -s listening
+  rest=$(jq -r .url listening)/api/db_default/v4/nts
+  ask() { curl -fsS --noproxy '*' "$@" >out; }
+
+  ask -X DELETE "$rest/runs/21"
+  expect_listed 'open a:1019..1021'
+  ask "$rest/machines/board" --data 'action=merge&into=successor'
+  expect_listed 'open a:1019..1021, open a:1029..1030'
+  ask "$rest/regression/2/1/2"
+  expect_json 'map([.state, (.end_point[1] | round)])' '[[10,12],[1,15]]'
+  ask -X DELETE "$rest/machines/successor"
+  expect_listed ''
+}
+
 test_the_order_of_arrival_does_not_matter() {
   local file
   reports 0 39 'a:execution_time=noise * (12 if n >= 20 else 10)' 'b:code_size=900 + 100 * (n >= 9)'

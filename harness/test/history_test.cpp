@@ -1,6 +1,7 @@
-// Change points and alerts of single series.
+// Change points, and the judging of series for alerts.
 #include "harness/detect/change_points.h"
 #include "harness/detect/series_judge.h"
+#include "harness/detect/window_judge.h"
 
 #include <gmock/gmock.h>
 
@@ -173,6 +174,28 @@ TEST_F(History, WanderingIsNotTakenForSteps) {
                                    [](const Shift& shift) { return shift.confirmed; });
   }
   EXPECT_LE(steps, 10U);
+}
+
+TEST_F(History, WeakStepsArePlacedWhereTheOthersStepped) {
+  constexpr std::uint32_t tests = 20;
+  constexpr int runs = 80;
+  std::vector<RunSummary> summaries(runs);
+  std::size_t rightAlone = 0;
+  for (std::uint32_t test = 0; test < tests; ++test) {
+    const std::vector<double> values = series(runs, 0.01, [](int i) { return 0.022 * (i >= 40); });
+    for (int run = 0; run < runs; ++run)
+      summaries[run].push_back({test, 0, SummaryCell::oneSample, values[run]});
+    rightAlone += std::ranges::count(news(values), 40U, &Shift::to);
+  }
+  Window window{.metrics = {{"time"}}, .reachesStart = true, .reachesEnd = true};
+  for (const RunSummary& summary : summaries) {
+    window.runs.push_back({.orderId = std::ssize(window.runs) + 1});
+    window.summaries.push_back(std::make_shared<RunSummary>(summary));
+  }
+  const std::size_t right = std::ranges::count(
+      judgeWindow(window), 40U, [](const Sighting& sighting) { return sighting.place.bad; });
+  EXPECT_GE(right, tests - 1);
+  EXPECT_GT(right, rightAlone);
 }
 
 TEST(Failures, AreNewsUnlessTheTestIsFlaky) {
