@@ -147,7 +147,7 @@ Driver::Step Driver::compile(const Program& program, const std::string& source,
                              const Path& object) const {
   Step step = call(program, compileWords(program, source, object), object);
   if (step.status != Status::Pass) {
-    requireMissedLibraries(job_.target, step.detail);
+    requireMissedLibraries(job_.target, step.detail, isCxxSource(source));
     step.detail = fmt::format("compiling {}: {}", source, step.detail);
   }
   return step;
@@ -160,7 +160,7 @@ Driver::Step Driver::link(const Program& program, const Strings& objects,
     step = {Status::CompileError, "the result is not executable"};
   if (step.status != Status::Pass) {
     requireTargetLibraries(job_.target);
-    requireMissedLibraries(job_.target, step.detail);
+    requireMissedLibraries(job_.target, step.detail, program.hasCxxSource());
     step.detail = "linking: " + step.detail;
   }
   return step;
@@ -195,7 +195,7 @@ Driver::Step failureOf(const Outcome& outcome) {
   return {status, trim(outcome.describe() + "\n" + messages) + adviceOnMissingTool(messages)};
 }
 
-void requireMissedLibraries(const Target& target, const std::string& messages) {
+void requireMissedLibraries(const Target& target, const std::string& messages, bool cxx) {
   const auto mentions = [&](const char* words) { return contains(messages, words); };
   if (!mentions("file not found") && !mentions("No such file") && !mentions("cannot find -l") &&
       !mentions("unable to find library"))
@@ -204,7 +204,7 @@ void requireMissedLibraries(const Target& target, const std::string& messages) {
   // The headers of C++'s library have no extension.
   const bool ofCxx =
       mentions("-lstdc++") || mentions("bits/c++config.h") || (!mentions(".h") && !mentions(" -l"));
-  if (ofCxx && cxxLibraries(target).empty())
+  if (cxx && ofCxx && cxxLibraries(target).empty())
     throw Fault("the C++ library for {} is missing; install the Debian package g++{}", target.name,
                 target.triple.empty() ? "" : "-" + target.triple);
   if ((mentions("benchmark/benchmark.h") || mentions("-lbenchmark")) && target.run.empty() &&

@@ -56,6 +56,6 @@ Driver::Step failureOf(const Outcome& outcome);
 /// Throws a Fault naming the packages if a built-in target's C library is not installed.
 void requireTargetLibraries(const Target& target);
 /// The same for any library that the messages of a failed compile or link miss.
-void requireMissedLibraries(const Target& target, const std::string& messages);
+void requireMissedLibraries(const Target& target, const std::string& messages, bool cxx);
 
 } // namespace nightjar

@@ -50,7 +50,7 @@ Command makeCommand(const Program& program, const Target& target, const Path& ro
     // Otherwise the first iteration would pay for the dynamic linker's look-ups.
     if (program.isPerIteration())
       command.environment["LD_BIND_NOW"] = "1";
-    if (target.run.empty())
+    if (target.run.empty() || program.isPerIteration())
       command.limits.seconds *= emulationSlowdown;
     return command;
   }

@@ -183,7 +183,10 @@ LitRun Lit::run(const LitEntry& entry, double slowdown) const {
   judge(*own, steady(own->output, buildFolder_, scratch.path()), run);
   if (run.status != Status::Pass) {
     requireFreeSpace(scratch.path());
-    if (const std::string advice = adviceOnMissingTool(own->output); !advice.empty())
+    // A wrong output may say "not found" too.
+    const bool byShell =
+        contains(own->output, "Exit Code: 127") || contains(own->output, ".script: line ");
+    if (const std::string advice = adviceOnMissingTool(own->output); byShell && !advice.empty())
       throw Fault("lit cannot run {}:{}", entry.name, advice);
     return run;
   }

@@ -65,7 +65,7 @@ ProjectTree::ProjectTree(const Program& whole, const Build& build, const Job& jo
     compilerIsBroken_ = contains(errors, "is not able to compile a simple test program");
     if (compilerIsBroken_) {
       requireTargetLibraries(target_);
-      requireMissedLibraries(target_, errors);
+      requireMissedLibraries(target_, errors, !build.cxx.empty());
       // The rest names files at random.
       lines = {"the compiler fails on CMake's test program"};
     }
@@ -237,9 +237,12 @@ Driver::Step ProjectTree::build(const Test& test, unsigned threads) {
   requireFreeSpace(folder_);
   const std::string messages = messagesOf(outcome.output) + "\n" + outcome.errors;
   requireTargetLibraries(target_);
-  requireMissedLibraries(target_, messages);
-  if (const std::string advice = adviceOnMissingTool(messages); !advice.empty())
-    throw Fault("{} cannot be built:{}", test.entry.name, advice);
+  requireMissedLibraries(target_, messages, test.needsCxx);
+  // Only the shell is believed; a compiler may print anything.
+  for (const std::string& line : split(messages, '\n'))
+    if (line.starts_with("/bin/sh: ") || line.starts_with("/usr/bin/env: "))
+      if (const std::string advice = adviceOnMissingTool(line); !advice.empty())
+        throw Fault("{} cannot be built:{}", test.entry.name, advice);
   outcome.errors = replaceAll(replaceAll(messages, scratch_.path().string(), "<build>"),
                               source_.string() + "/", "");
   outcome.output.clear();
