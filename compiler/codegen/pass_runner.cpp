@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <ctime>
 
 namespace nj {
 namespace {
@@ -29,6 +30,12 @@ bool PassRunner::allows(std::string_view pass) {
 
 bool PassRunner::prints(std::string_view pass) const {
   return isListed(options_.printAfter, pass);
+}
+
+double PassRunner::processorSeconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
 }
 
 void PassRunner::addTime(std::string_view pass, double seconds) {

@@ -1,7 +1,6 @@
 // Runs passes, and gives them -time-passes, -print-after, -verify, -opt-bisect-limit and -disable.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -62,15 +61,17 @@ public:
       work();
       return;
     }
-    const auto start = std::chrono::steady_clock::now();
+    const double start = processorSeconds();
     work();
-    addTime(pass, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    addTime(pass, processorSeconds() - start);
   }
 
   /// The table for -time-passes.
   std::string timeReport() const;
 
 private:
+  /// Unlike the wall clock, it does not run while other programs do.
+  static double processorSeconds();
   void addTime(std::string_view pass, double seconds);
 
   PassOptions options_;
