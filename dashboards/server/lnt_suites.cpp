@@ -93,15 +93,24 @@ struct ChosenSeries {
 };
 
 ChosenSeries seriesOf(Call& call) {
-  const ImportedMachine machine = machineOf(call, call.captures.at("machine"));
-  std::unique_ptr<Source> source = openSource(call.database, {Origin::Imported, machine.id});
+  const std::string& name = call.captures.at("machine");
+  const std::string& suite = call.captures.at("suite");
+  const Id machine = parseId(name) ? *parseId(name) : machineOf(call, name).id;
+  std::unique_ptr<Source> source = openSource(call.database, {Origin::Imported, machine});
+  if (!source || source->info().group != suite)
+    throw Refusal(404, "the suite {} has no machine {}", cite(suite), cite(name));
   const Id test = idOf(call, "test");
   const Id field = idOf(call, "field");
-  if (SuiteStore(call.database).testNames(machine.suiteId, {test}).at(0).empty())
-    throw Refusal(404, "the suite {} has no test {}", cite(machine.suite), test);
   if (field >= std::ssize(source->metrics()))
-    throw Refusal(404, "the suite {} has no field {}", cite(machine.suite), field);
+    throw Refusal(404, "the suite {} has no field {}", cite(suite), field);
   return {std::move(source), test, static_cast<std::uint32_t>(field)};
+}
+
+/// For a series of which nothing was found.
+void requireTest(Call& call, Id test) {
+  const StoredSuite suite = suiteOf(call);
+  if (SuiteStore(call.database).testNames(suite.id, {test}).at(0).empty())
+    throw Refusal(404, "the suite {} has no test {}", cite(suite.schema.name), test);
 }
 
 /// A graph gives an order as the list of the numbers in it.
@@ -131,7 +140,10 @@ Response getGraph(Call& call) {
   std::optional<std::size_t> limit = call.request.countField("limit");
   if (limit == 0U)
     limit.reset();
-  const SeriesSet set = readNewest(seriesOf(call), limit);
+  const ChosenSeries chosen = seriesOf(call);
+  const SeriesSet set = readNewest(chosen, limit);
+  if (set.series.empty())
+    requireTest(call, chosen.test);
   JsonWriter json;
   json.list(set.series, [&](const Series& series) {
     std::size_t left = series.values.size();
@@ -139,10 +151,12 @@ Response getGraph(Call& call) {
       const RunInfo& run = set.runs[point.run];
       JsonWriter order;
       writeNumbers(order, run.order);
+      std::string date = formatTimestamp(run.start);
+      std::ranges::replace(date, 'T', ' ');
       JsonWriter about;
       about.object([&] {
         about.member("label", run.order).member("runID", std::to_string(run.id));
-        about.member("date", replaceAll(formatTimestamp(run.start), "T", " "));
+        about.member("date", date);
       });
       for (const double value : series.samples(point)) {
         if (limit && left-- > *limit)
@@ -159,6 +173,7 @@ Response getGraph(Call& call) {
 
 Response getRegressions(Call& call) {
   const ChosenSeries chosen = seriesOf(call);
+  requireTest(call, chosen.test);
   JsonWriter json;
   json.list(AlertStore(call.database)
                 .ofSeries(chosen.source->info().reference.id, chosen.test, chosen.metric),

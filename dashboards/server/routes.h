@@ -18,8 +18,8 @@ struct Call {
 };
 
 struct Route {
-  /// A route of GET runs in a snapshot of the database. Any other runs in a transaction, which is
-  /// committed before the response is sent.
+  /// Any route but one of GET runs in a transaction, which is committed before the response is
+  /// sent.
   std::string method;
   /// "/api/db_:db/runs/:run". A colon and a name stand for the rest of a piece.
   std::string pattern;

@@ -46,9 +46,10 @@ public:
     // Before a connection is taken: the client may be slow.
     readBody();
     const ConnectionPool::Lease database = (request.writes() ? writers_ : readers_).take();
-    Transaction transaction(*database,
-                            request.writes() ? Transaction::Writing : Transaction::Snapshot);
     Call call{request, std::move(captures), *database, access_.baseUrl(request)};
+    if (!request.writes())
+      return route.handler(call);
+    Transaction transaction(*database);
     Response response = route.handler(call);
     transaction.commit();
     return response;

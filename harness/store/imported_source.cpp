@@ -144,7 +144,12 @@ public:
     } else {
       readRange(set, tests, metrics);
     }
-    nameSeries(set.series);
+    if (filter.tests.size() == 1 && filter.testIds.empty()) {
+      for (Series& series : set.series)
+        series.test = filter.tests[0];
+    } else {
+      nameSeries(set.series);
+    }
     return set;
   }
 
