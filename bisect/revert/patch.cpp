@@ -36,6 +36,13 @@ std::string formatPatch(const Repository& repository, const std::string& commit)
   return contains(mail, "\r") ? protectCarriageReturns(mail) : mail;
 }
 
+std::string withoutLogPaths(const std::string& report) {
+  Strings lines = split(report, '\n');
+  std::erase_if(lines,
+                [](const std::string& line) { return trim(line).starts_with("full log: "); });
+  return join(lines, "\n");
+}
+
 /// In git's own words, which other tools look for.
 std::string revertLine(const Repository& repository, const std::string& commit) {
   const Strings parents = repository.parents(commit);
@@ -63,7 +70,7 @@ std::string messageFor(const Repository& repository, const RevertPlan& plan, con
       parts,
       {fmt::format("{} at {}, this revert", revert.verified ? "Verified" : "NOT verified: measured",
                    shortId(revert.tip)),
-       indent(revert.report, "  "),
+       indent(withoutLogPaths(revert.report), "  "),
        fmt::format("It is {}recommended: {}.", revert.recommended ? "" : "NOT ", revert.reason)});
   if (!grounds.reproduction.empty())
     append(parts, {"To reproduce:", indent(grounds.reproduction, "  ")});

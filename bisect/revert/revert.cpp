@@ -16,8 +16,10 @@ namespace {
 Grounds groundsOf(const Runner& runner, const Regression& regression) {
   Grounds grounds{regression.culprit()};
   const Changes changes = bySeverity(regression.changes);
-  Strings words = {"nightjar",        "compare",  changes.at(0).good,
-                   changes.at(0).bad, "--config", runner.config().file};
+  Strings words = {"nightjar", "compare", changes.at(0).good, changes.at(0).bad};
+  // The message may be published, and this machine's paths mean nothing to its readers.
+  if (const Path config = runner.config().file.filename(); config != "nightjar.toml")
+    append(words, {"--config", config});
   Strings named;
   for (const Change& change : changes) {
     grounds.changes.push_back(

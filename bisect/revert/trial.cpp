@@ -24,6 +24,7 @@ private:
   void add(Kind kind, const Change& change);
   void confirmFailure(const Change& change);
   void confirmTime(Change change);
+  void addExactLoss(const Job& job, const Change& loss);
   Contrast sample(SeriesGauge& gauge, const Question& question);
 
   Runner& runner_;
@@ -100,6 +101,18 @@ void SideEffects::confirmTime(Change change) {
     add(Kind::Slows, change);
 }
 
+/// Says so if the revert only gives up what the culprit had gained.
+void SideEffects::addExactLoss(const Job& job, const Change& loss) {
+  add(Kind::Slows, loss);
+  const std::string& good = regression_.changes.at(0).good;
+  if (!runner_.compiler(job.compiler).has(good))
+    return;
+  SeriesGauge gauge(runner_, loss, trialPurpose);
+  if (const std::optional<Reading> old = gauge.read(good);
+      old && !gauge.rule().scale.isWorse(old->value, loss.after))
+    effects_.back().text += ", no worse than before the culprit";
+}
+
 void SideEffects::compare(const Job& job) {
   const Programs programs = runner_.allPrograms(job);
   const Results without = runner_.measure(pair_.base, job, programs, {trialPurpose});
@@ -121,7 +134,7 @@ void SideEffects::compare(const Job& job) {
     else if (loss.noisy)
       confirmTime(loss);
     else
-      add(Kind::Slows, loss);
+      addExactLoss(job, loss);
   }
   for (Change& gain : bySeverity(gains)) {
     const auto isCure = [&](const Change& change) { return change.sameSeries(gain); };

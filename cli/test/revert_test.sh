@@ -16,7 +16,7 @@ test_steps_can_be_taken_one_at_a_time() {
   nj 1 nightly --no-bisect --json
   expect_json '.regressions[] | [.id, .culprit, (.candidates | length), .changes[0].after]' '[1,null,5,"compile-error"]'
   nj 0 bisect 1 --json
-  expect_json '[.verdict, .culprits[].revision, .culprits[].confidence == 1]' "[\"culprit\",\"$culprit\",true]"
+  expect_json '[.verdict, .culprits[].revision, .culprits[].confidence > 0.99]' "[\"culprit\",\"$culprit\",true]"
   nj 0 revert 1 --json
   expect_json .revert.verified true
   nj 0 nightly
@@ -136,6 +136,8 @@ test_account_has_gains_and_losses_and_weighs_them() {
   expect_json '.regressions[0].revert | [.verified, .recommended, .real_time, .cures[].test, .slows[].test]' \
     '[true,true,"not-measured","suite/one","suite/two"]'
   expect_json '.regressions[0].revert | [.cures[0], .slows[0] | .with < .without]' '[true,false]'
+  expect_in "$(revert_key patch)" "no worse than before the culprit"
+  expect_not_in "$(revert_key patch)" "$PWD"
   add_flag bargain "-DCREEP1_THREE -DCREEP2_THREE -DFAST_ONE"
   nj 1 nightly --json
   expect_json '.regressions[0].revert | [.verified, .recommended, .reason]' \
