@@ -140,6 +140,7 @@ void RunImporter::add(ResultsFile file) {
 void RunImporter::finish() {
   // Tables often list the newest revision first, but changes are best found in order.
   std::vector<std::pair<std::string, std::size_t>> order;
+  order.reserve(parts_.size());
   for (std::size_t i = 0; i < parts_.size(); ++i)
     order.emplace_back(keyByNumbers(parts_[i][0].order, ""), i);
   if (std::ranges::none_of(parts_, [](const auto& parts) { return sortsByTime(parts[0]); }))
