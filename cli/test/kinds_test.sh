@@ -120,6 +120,18 @@ test_a_lit_test_is_bisected_and_reverted() {
   expect_not_in calls one.c
 }
 
+test_a_compiler_that_cmake_refuses_is_blamed() {
+  new_repo
+  new_project
+  echo 'tests = ["programs/one"]' >>suite/suite.toml
+  new_config
+  add_flag broken "-include absent.h"
+  nj 1 nightly --since HEAD~1
+  expect_in out "absent.h"
+  nj 0 regressions --json
+  expect_json "$found" "[\"$(tip) true suite/programs/one status\"]"
+}
+
 test_lit_statuses_on_a_foreign_target() {
   new_project
   cat >>suite/CMakeLists.txt <<'END'

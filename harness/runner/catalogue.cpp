@@ -67,7 +67,8 @@ Program memberOf(const Program& whole, const std::string& name) {
 
 } // namespace
 
-void Catalogue::leaveOut(const std::string& test, const std::string& cause) {
+void Catalogue::leaveOut(const Job& job, const std::string& test, const std::string& cause) {
+  unavailable_[job.name].emplace(test, cause);
   if (skipped_.emplace(test, cause).second)
     log::warning("{} is left out: {}", test, cause);
 }
@@ -95,7 +96,7 @@ Programs Catalogue::load(const Job& job, Compiler& compiler, const Strings& only
     if (!suites_.contains(key))
       suites_.emplace(key, loadSuite(reference, stateFolder_, only));
     for (const auto& [test, cause] : suites_.at(key).skipped)
-      leaveOut(test, cause);
+      leaveOut(job, test, cause);
     for (const Program& program : suites_.at(key).programs) {
       if (!hasCxx && program.hasCxxSource()) {
         withoutCompiler.push_back(program.test);
@@ -125,7 +126,7 @@ std::vector<Program> Catalogue::expand(const Job& job, Compiler& compiler, Progr
     provideBenchmarkLibrary(whole, job.target, stateFolder_);
     members = membersOf(job, compiler, whole, forHost);
   } catch (const Fault& fault) {
-    leaveOut(whole.test, fault.what());
+    leaveOut(job, whole.test, fault.what());
     return {};
   }
   std::vector<Program> programs;

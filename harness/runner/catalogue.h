@@ -23,6 +23,11 @@ public:
   /// The tests left out so far, and why.
   const std::map<std::string, std::string>& skipped() const { return skipped_; }
 
+  /// Those of one job that are left out through a fault, and not for want of a `cxx`.
+  const std::map<std::string, std::string>& unavailable(const Job& job) {
+    return unavailable_[job.name];
+  }
+
   /// A hash of the files that a program reads only because of the job or the machine: headers and
   /// libraries that the job's flags bring in, and C++'s library. Empty if there are none.
   const std::string& inputsKey(const Job& job, const CompilerConfig& compiler,
@@ -40,7 +45,7 @@ private:
                     const Program& forHost);
   Members list(const Job& job, const Build& build, const Program& whole, const std::string& key,
                std::string& problem);
-  void leaveOut(const std::string& test, const std::string& cause);
+  void leaveOut(const Job& job, const std::string& test, const std::string& cause);
   void leaveOutCxx(const Strings& tests, const CompilerConfig& compiler);
 
   Path stateFolder_;
@@ -51,6 +56,7 @@ private:
   std::map<std::pair<std::string, std::string>, std::vector<Program>> expanded_;
   std::map<std::string, std::string> inputsKeys_;
   std::map<std::string, std::string> skipped_;
+  std::map<std::string, std::map<std::string, std::string>> unavailable_;
 };
 
 } // namespace nightjar

@@ -72,6 +72,10 @@ const std::map<std::string, std::string>& Runner::skipped() const {
   return catalogue_->skipped();
 }
 
+const std::map<std::string, std::string>& Runner::unavailable(const Job& job) {
+  return catalogue_->unavailable(job);
+}
+
 Programs Runner::programs(const Job& job) {
   Programs programs = load(job, selection_.tests);
   if (!selection_.tests.empty())

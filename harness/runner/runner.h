@@ -54,6 +54,9 @@ public:
   const Program* findProgram(const Job& job, const std::string& test);
   /// The tests left out so far, and why.
   const std::map<std::string, std::string>& skipped() const;
+  /// Those tests or whole suites of one job that are left out through a fault, such as a failed
+  /// download or a missing lit, and not for want of a `cxx`.
+  const std::map<std::string, std::string>& unavailable(const Job& job);
 
   /// Author, date and subject, which are stored on the way.
   Revision describe(const std::string& compiler, const std::string& revision);

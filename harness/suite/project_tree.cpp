@@ -44,6 +44,24 @@ std::string messagesOf(const std::string& output) {
   return join(kept, "\n");
 }
 
+std::string cmakeError(const std::string& errors) {
+  constexpr std::size_t mostLines = 8;
+  Strings lines = split(errors.substr(std::min(errors.find("CMake Error"), errors.size())), '\n');
+  std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
+  lines.resize(std::min(lines.size(), mostLines));
+  return join(lines, "\n");
+}
+
+/// Without the file names before them, which CMake chooses at random.
+std::string compilerErrors(const std::string& errors) {
+  Strings lines;
+  for (const std::string& line : split(errors, '\n'))
+    if (const std::size_t at = line.find("error: ");
+        at != std::string::npos && !contains(line.substr(at), "cmTC_"))
+      lines.push_back(line.substr(at));
+  return lastLines(join(lines, "\n"), 3);
+}
+
 } // namespace
 
 ProjectTree::ProjectTree(const Program& whole, const Build& build, const Job& job,
@@ -59,19 +77,16 @@ ProjectTree::ProjectTree(const Program& whole, const Build& build, const Job& jo
   if (const Outcome outcome = run(configure); !outcome.succeeded()) {
     requireFreeSpace(scratch_.path());
     const std::string errors = replaceAll(outcome.errors, scratch_.path().string(), "<build>");
-    const std::size_t start = std::min(errors.find("CMake Error"), errors.size());
-    Strings lines = split(errors.substr(start), '\n');
-    std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
     compilerIsBroken_ = contains(errors, "is not able to compile a simple test program");
     if (compilerIsBroken_) {
       requireTargetLibraries(target_);
       requireMissedLibraries(target_, errors, !build.cxx.empty());
-      // The rest names files at random.
-      lines = {"the compiler fails on CMake's test program"};
     }
-    lines.resize(std::min<std::size_t>(lines.size(), 8));
-    failure_ = {outcome.ending == Ending::Timeout ? Status::CompileTimeout : Status::CompileError,
-                fmt::format("configuring: {}\n{}", outcome.describe(), join(lines, "\n"))};
+    failure_ = {
+        outcome.ending == Ending::Timeout ? Status::CompileTimeout : Status::CompileError,
+        trim(compilerIsBroken_
+                 ? "the compiler fails on CMake's test program\n" + compilerErrors(errors)
+                 : fmt::format("configuring: {}\n{}", outcome.describe(), cmakeError(errors)))};
     return;
   }
   graph_ = BuildGraph(readFile(folder_ / "build.ninja"));
