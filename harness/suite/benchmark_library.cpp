@@ -16,7 +16,7 @@ void provideBenchmarkLibrary(Program& program, const Target& target, const Path&
   if (!findTool(cxx))
     throw Fault("Google Benchmark cannot be built for {}; install the Debian package g++-{}",
                 target.name, target.triple);
-  // As one file, it compiles in a fifth of the time.
+  // As one file, so that the standard headers are parsed once.
   const Download library{.name = "Google Benchmark for " + target.name,
                          .debianPackage = "benchmark",
                          .file = "benchmark_1.7.1.orig.tar.gz",

@@ -1,6 +1,6 @@
-// Heavy on templates, and on no library: nearly all of its compile time is instantiation, overload
-// resolution and inlining. A merge sort over lists of types, symbolic derivatives as types, and a
-// sorting network unrolled by recursion, each checked against a plain version at run time.
+// Heavy on templates, and on no library: it gives the compiler instantiation, overload
+// resolution and inlining to do. A merge sort over lists of types, symbolic derivatives as types,
+// and a sorting network unrolled by recursion, each checked against a plain version at run time.
 #include "common.h"
 
 namespace {
