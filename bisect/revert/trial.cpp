@@ -145,10 +145,8 @@ void SideEffects::compare(const Job& job) {
     std::swap(gain.statusBefore, gain.statusAfter);
     add(Kind::Improves, gain);
   }
-  for (const auto& [test, cause] : runner_.skipped())
-    for (const SuiteReference& suite : job.suites)
-      if (test.starts_with(suite.name + "/"))
-        effects_.push_back({Kind::LeftOut, job.name, test, "", {}, {}, firstLine(cause)});
+  for (const auto& [test, cause] : runner_.unavailable(job))
+    effects_.push_back({Kind::LeftOut, job.name, test, "", {}, {}, firstLine(cause)});
 }
 
 Effects SideEffects::find() {
