@@ -122,7 +122,6 @@ bool Repository::wasFetched() const {
   return isFile(folder_ / "fetched");
 }
 
-/// git matches no path inside a submodule, so the whole submodule stands in for it.
 Strings Repository::withSubmodules(Strings paths, const std::string& commit) const {
   Strings folders;
   for (const std::string& path : paths)

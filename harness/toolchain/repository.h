@@ -62,6 +62,10 @@ public:
   /// Equal for two commits if the files under `paths` (or all files) are.
   std::string contentKey(const std::string& commit, const Strings& paths) const;
 
+  /// git matches no path inside a submodule, so this adds the whole of each one that `paths` leads
+  /// into at a commit or tree. The functions above do it themselves.
+  Strings withSubmodules(Strings paths, const std::string& commit) const;
+
   /// Makes `workTree` a checkout of `commit`, with its submodules. Untracked files stay unless
   /// `clean`.
   void checkout(const std::string& commit, const Path& workTree, bool clean) const;
@@ -70,7 +74,6 @@ private:
   std::optional<std::string> lookUp(const Path& repository, const std::string& name) const;
   void fetchRefs(const Strings& refs);
   std::string objectFormat() const;
-  Strings withSubmodules(Strings paths, const std::string& commit) const;
 
   std::string origin_;
   Path folder_;
