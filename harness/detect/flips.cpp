@@ -36,8 +36,8 @@ bool isFlip(Values values, const Stay& stay, double noise) {
     }
   }
   const std::size_t length = stay.end - stay.start;
-  if (visits < leastVisits || length > longestFlip ||
-      !(seenBefore || (returns && stay.start < longAbsence)))
+  const bool isKnownLevel = seenBefore || (returns && stay.start < longAbsence);
+  if (!isKnownLevel || visits < leastVisits || length > longestFlip)
     return false;
   // The chance of staying so long, by Laplace's rule of succession.
   double chance = 1;

@@ -372,10 +372,10 @@ std::vector<Shift> judgeFailures(Values failed) {
     const bool fails = failed[at] != 0;
     const bool once = end - at == 1;
     // One failure between two passes is flakiness.
-    const bool news =
-        fails && !(once && end < failed.size()) && !isFlip(failed, {at, end, 0, 1}, 0);
+    const bool fluke = once && end < failed.size();
+    const bool news = fails && !fluke && !isFlip(failed, {at, end, 0, 1}, 0);
     shifts.push_back(
-        {at - 1, at, failed[at - 1], failed[at], false, false, !(fails && once), news, {{at}}});
+        {at - 1, at, failed[at - 1], failed[at], false, false, !fails || !once, news, {{at}}});
   }
   return shifts;
 }
@@ -412,6 +412,8 @@ RunValue summarise(Values samples) {
     }
   }
   const double mean = middle + sum / count;
+  if (!std::isfinite(mean))
+    return {middle, -1};
   const double error = std::sqrt(std::max(0.0, squares - sum * sum / count) / (count - 1) / count);
   return {mean, error == 0 ? 0 : error / std::abs(mean)};
 }
