@@ -56,8 +56,9 @@ std::map<std::string, std::int64_t> numberCommits(const Path& repository, const 
       number = std::stoll(git(repository, {"rev-list", "--count", commit, "--"}));
     } else {
       // Counting from the last commit spares a walk through the whole history.
-      const Strings sides = splitWords(git(
-          repository, {"rev-list", "--count", "--left-right", previous + "..." + commit, "--"}));
+      const Strings sides =
+          splitWords(git(repository, {"rev-list", "--count", "--left-right",
+                                      fmt::format("{}...{}", previous, commit), "--"}));
       number += std::stoll(sides.at(1)) - std::stoll(sides.at(0));
     }
     numbers[hashes[i]] = number;

@@ -5,6 +5,7 @@
 #include "harness/support/error.h"
 
 #include <chrono>
+#include <ranges>
 
 namespace nightjar {
 namespace {
@@ -28,9 +29,9 @@ std::optional<std::string> conflict(const Keys& known, const Keys& given) {
 /// Of the machines with the submission's name, the one that takes it; nothing for a new one.
 const ImportedMachine* chooseMachine(const std::vector<ImportedMachine>& namesakes,
                                      const Submission& submission, MachineRule rule) {
-  for (auto machine = namesakes.rbegin(); machine != namesakes.rend(); ++machine)
-    if (!conflict(machine->keys, submission.machineKeys))
-      return &*machine;
+  for (const ImportedMachine& machine : std::views::reverse(namesakes))
+    if (!conflict(machine.keys, submission.machineKeys))
+      return &machine;
   if (namesakes.empty() || rule == MachineRule::Split)
     return nullptr;
   const ImportedMachine& newest = namesakes.back();
