@@ -104,6 +104,17 @@ void nameLiterals(std::vector<Instruction>& instructions) {
   }
 }
 
+/// x86 aligns loops with instructions that do nothing. Elsewhere a nop may fill a delay slot.
+void dropPadding(std::vector<Instruction>& instructions) {
+  const auto isOfX86 = [](const Instruction& each) { return contains(each.text, "%"); };
+  if (std::ranges::none_of(instructions, isOfX86))
+    return;
+  std::erase_if(instructions, [](const Instruction& each) {
+    return each.text.starts_with("nop") || contains(each.text, "cs nopw ") ||
+           each.text == "xchg %ax,%ax";
+  });
+}
+
 Listing normalise(std::vector<Instruction> instructions, std::uint64_t start, std::uint64_t size) {
   if (size != 0)
     std::erase_if(instructions,
@@ -112,6 +123,7 @@ Listing normalise(std::vector<Instruction> instructions, std::uint64_t start, st
   for (Instruction& instruction : instructions)
     resolve(instruction, start, end);
   nameLiterals(instructions);
+  dropPadding(instructions);
   std::map<std::uint64_t, int> labels;
   for (const Instruction& instruction : instructions)
     if (instruction.target)

@@ -231,10 +231,9 @@ std::string Search::ofCost() {
                            }).second;
   const std::optional<double> before = gapAt(step - 1);
   if (!before || *before >= opened)
-    throw Obstacle(
-        "stopped just before -opt-bisect-limit={}, where the costs part, a compiler gives "
-        "no working program",
-        steps_[step].bad);
+    throw Obstacle("the change appears at or before -opt-bisect-limit={}, but a compiler that is "
+                   "stopped just before gives no working program",
+                   steps_[step].bad);
   const double jump = gapAt(step).value_or(0) - *before;
   const auto stays = [&](std::size_t at) { return gapAt(at).value_or(1) >= clearStep; };
   const Limits from = steps_[step - 1];
@@ -242,16 +241,17 @@ std::string Search::ofCost() {
   // Half-optimised code can differ by much for a while, in ways that later passes even out.
   if (jump < clearStep || *before < -opened || !stays((3 * step + last) / 4) ||
       !stays((step + 3 * last) / 4) || to.good - from.good > 1 || to.bad - from.bad > 1)
-    throw Obstacle("the costs do not part at any one pass");
+    throw Obstacle("the bad compiler's code does not fall behind at any one pass");
   const double growth = lab_.growth() * inquiry_.share;
   const std::string& unit = inquiry_.explanation.unit;
-  const std::string finding =
-      fmt::format("the costs part there, by {} against {} in the end",
-                  formatAmount(unit, jump * growth), formatAmount(unit, growth));
+  const std::string finding = fmt::format(
+      "the bad compiler's code falls behind there by {} {}, and by {} with all passes",
+      formatAmount(unit, jump * growth), unit == metric::textSize ? "of code" : "instructions",
+      formatAmount(unit, growth));
   if (to.bad == from.bad)
-    return blame(runs_.good[from.good], 0, "the bad compiler no longer runs it, and " + finding);
+    return blame(runs_.good[from.good], 0, "only the good compiler runs it; " + finding);
   if (to.good == from.good)
-    return blame(runs_.bad[from.bad], to.bad, "only the bad compiler runs it, and " + finding);
+    return blame(runs_.bad[from.bad], to.bad, "only the bad compiler runs it; " + finding);
   const std::string remark = compareCode(step);
   return blame(
       runs_.bad[from.bad], to.bad,

@@ -8,6 +8,8 @@
 namespace nightjar::explain {
 
 std::string compareRecordedFiles(const Result& good, const Result& bad, Explanation& explanation) {
+  if (stageOf(bad.status) >= Stage::Compiling)
+    throw Obstacle("it does not build: {}", join(splitWords(bad.detail), " ").substr(0, 200));
   explanation.unit = metric::textSize;
   for (const FileResult& file : bad.files) {
     const auto old = std::ranges::find(good.files, file.source, &FileResult::source);

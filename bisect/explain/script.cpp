@@ -30,7 +30,7 @@ build() {{
   [ ! -e "$top/build/$1/done" ] || return 0
   rm -rf "$top/build/$1" && mkdir -p "$PREFIX" && (
     cd "$top/build/$1" && git clone -q -n -- "${{REPO:-$repo}}" source && cd source &&
-      git checkout -q "$1" && git submodule update -q --init --recursive &&
+      git checkout -q "$1" && git {trust}submodule update -q --init --recursive &&
       JOBS=$(nproc) sh -c {recipe}
   ) >&2 && touch "$top/build/$1/done" || cannot "the compiler does not build"
 }}
@@ -40,7 +40,7 @@ constexpr std::string_view choosing = R"sh(
 case ${{1:-bad}} in
   good) {good} ;;
   bad) {bad} ;;
-  *) CC=$(find_tool "$1") CXX=$(find_tool "${{2:-$1}}") ;;
+  *) CC=$(find_tool "$1") CXX=$(find_tool "${{2:-{fallback}}}") ;;
 esac
 [ -x "$CC" ] || cannot "there is no compiler ${{CC:-$1}}"
 rm -rf "$out" && mkdir -p "$out/run" && cd "$top"/{folder} || cannot "cannot write to $out"
@@ -109,7 +109,7 @@ std::string Writer::chooseCompiler() const {
   std::string text =
       fmt::format("export LC_ALL=C SOURCE_DATE_EPOCH={} CCACHE_DISABLE=1\n", sourceDateEpoch);
   for (const auto& [name, value] : config.environment)
-    text += "export " + shellQuote(name + "=" + value) + "\n";
+    text += fmt::format("export {}={}\n", shellQuote(name), shellQuote(value));
   Sides<std::string> choices;
   for (const Side side : bothSides) {
     const Build& build = workshop_.build(side);
@@ -120,12 +120,19 @@ std::string Writer::chooseCompiler() const {
                           shellQuote((build.cxx.empty() ? build.cc : build.cxx).string()));
   }
   if (config.releases.empty())
-    text += "repo=" + shellQuote(withoutCredentials(config.repo)) + "\n" +
-            fmt::format(building, fmt::arg("cc", shellQuote(config.cc)),
-                        fmt::arg("cxx", shellQuote(config.cxx.empty() ? config.cc : config.cxx)),
-                        fmt::arg("recipe", shellQuote(config.build)));
-  return text + fmt::format(choosing, fmt::arg("good", choices.good), fmt::arg("bad", choices.bad),
-                            fmt::arg("folder", shellQuote(plan_.folder.string())));
+    text +=
+        "repo=" + shellQuote(withoutCredentials(config.repo)) + "\n" +
+        fmt::format(building, fmt::arg("cc", shellQuote(config.cc)),
+                    fmt::arg("cxx", shellQuote(config.cxx.empty() ? config.cc : config.cxx)),
+                    // The submodules of a local repository are often local too.
+                    fmt::arg("trust", isUrl(config.repo) ? "" : "-c protocol.file.allow=always "),
+                    fmt::arg("recipe", shellQuote(config.build)));
+  const bool needsCxx = program_.hasCxxSource() && !workshop_.build(Side::Bad).cxx.empty();
+  return text +
+         fmt::format(choosing, fmt::arg("good", choices.good), fmt::arg("bad", choices.bad),
+                     fmt::arg("fallback", needsCxx ? "" : "$1"),
+                     fmt::arg("folder", shellQuote(plan_.folder.string()))) +
+         (needsCxx ? "[ -x \"$CXX\" ] || cannot \"name the C++ compiler after the C one\"\n" : "");
 }
 
 std::string Writer::compileLine(std::size_t source) const {

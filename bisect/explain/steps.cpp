@@ -55,7 +55,9 @@ void explainRecorded(Runner& runner, const Job& job, const Program& program, con
   step(explanation, "function",
        [&] { return compareRecordedFunctions(ends.good, ends.bad, explanation); });
   for (const char* name : {"pass", "disassembly", "reproducer"})
-    explanation.steps.push_back({name, false, "CMake builds this test, and lit runs it"});
+    explanation.steps.push_back({name, false,
+                                 "a lit test is built by its own CMake project, so its files "
+                                 "cannot be compiled one by one"});
   demangleNames(explanation);
 }
 

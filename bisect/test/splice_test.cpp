@@ -107,7 +107,7 @@ TEST_P(EachToolchain, ShowsNoDifferenceInCodeThatOnlyMoved) {
 }
 
 const Toolchain toolchains[] = {
-    {{"gcc", "-O1"}},
+    {{"gcc", "-O1", "-falign-loops=32"}},
     {{"clang-19", "-O1", "-ffunction-sections", "-fdata-sections"}},
     {{"arm-linux-gnueabi-gcc", "-O1", "-static"}, {"qemu-arm"}, "arm-linux-gnueabi"},
     {{"clang-19", "--target=aarch64-linux-gnu", "-O1", "-static", "-fuse-ld=lld"},
