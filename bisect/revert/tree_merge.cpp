@@ -86,7 +86,7 @@ std::string writeCommit(const Repository& repository, const std::string& tree,
 Strings changedFiles(const Repository& repository, const std::string& one, const std::string& other,
                      const Strings& paths) {
   Strings arguments = {"diff-tree", "-r", "-z", "--name-only", one, other, "--"};
-  append(arguments, paths);
+  append(arguments, repository.withSubmodules(paths, one));
   return split(runChecked(gitCommand(repository.folder(), arguments), "compare two trees"), '\0');
 }
 
