@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Alerts on imported machines, `detect`, and triage.
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Where history and triage meet the nightly: drift, decided regressions, and mapped machines.
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"
