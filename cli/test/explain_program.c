@@ -1,5 +1,6 @@
-/* A program with what makes functions hard to take apart: static functions, shared static variables,
- * a jump table, and addresses that are compared. Each macro stands for one fault of a compiler. */
+/* A program with what makes functions hard to take apart: static functions, shared static
+ * variables, a jump table, and addresses that are compared. Each macro stands for one fault of a
+ * compiler. */
 #include <stdio.h>
 
 #define APART __attribute__((noinline))
@@ -51,14 +52,22 @@ APART static int dispatch(int value) {
   }
 #endif
   switch (value % 8) {
-  case 0: return twice(value);
-  case 1: return square(value) + 1;
-  case 2: return operations[value / 8 % 2](value);
-  case 3: return weigh(value);
-  case 4: return calls;
-  case 5: return (operations[0] == twice) + (none() == sentinel);
-  case 6: return twice(calls) - 7;
-  default: return square(calls % 100) / 3;
+  case 0:
+    return twice(value);
+  case 1:
+    return square(value) + 1;
+  case 2:
+    return operations[value / 8 % 2](value);
+  case 3:
+    return weigh(value);
+  case 4:
+    return calls;
+  case 5:
+    return (operations[0] == twice) + (none() == sentinel);
+  case 6:
+    return twice(calls) - 7;
+  default:
+    return square(calls % 100) / 3;
   }
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 #include <random>
+#include <ranges>
 
 namespace nightjar {
 namespace {
@@ -19,12 +20,12 @@ std::vector<Chunk> pack(const Column& column, const Strings& hashes = {}) {
   submission.schema.metrics = {{.type = hashes.empty() ? MetricType::Real : MetricType::Hash}};
   std::vector<Id> ids;
   // Backwards: a report's tests need not be in the order of their ids.
-  for (auto entry = column.rbegin(); entry != column.rend(); ++entry) {
+  for (const auto& [id, values] : std::views::reverse(column)) {
     submission.cells.push_back({static_cast<std::uint32_t>(ids.size()), 0,
                                 static_cast<std::uint32_t>(submission.values.size()),
-                                static_cast<std::uint32_t>(entry->second.size())});
-    submission.values.insert(submission.values.end(), entry->second.begin(), entry->second.end());
-    ids.push_back(entry->first);
+                                static_cast<std::uint32_t>(values.size())});
+    submission.values.insert(submission.values.end(), values.begin(), values.end());
+    ids.push_back(id);
   }
   return packChunks(submission, ids, {0});
 }
