@@ -28,7 +28,11 @@ std::string factsOf(const Suspect& suspect, const std::string& metric) {
 }
 
 std::string subjectOf(const BisectionRecord& bisection) {
-  return trim(fmt::format("{} {} {}", bisection.job, firstLine(bisection.test), bisection.metric));
+  constexpr std::size_t longestCommand = 50;
+  std::string test = bisection.test;
+  if (bisection.job.empty() && (test.size() > longestCommand || contains(test, "\n")))
+    test = firstLine(test).substr(0, longestCommand) + "...";
+  return trim(fmt::format("{} {} {}", bisection.job, test, bisection.metric));
 }
 
 /// What all the probes of one revision said.
