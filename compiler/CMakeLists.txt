@@ -14,7 +14,7 @@ target_link_libraries(llvm_reader INTERFACE ${llvm_libraries} z zstd)
 
 # The hooks tie shared code and targets together, so they are one library.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp ir/*.cpp dag/*.cpp machine/*.cpp regalloc/*.cpp
-     mc/*.cpp codegen/*.cpp target/*.cpp target/*/*.cpp)
+     mc/*.cpp assembler/*.cpp codegen/*.cpp target/*.cpp target/*/*.cpp)
 add_library(nj_codegen STATIC ${sources})
 target_link_libraries(nj_codegen PUBLIC llvm_reader)
 nightjar_sanitize(nj_codegen)
@@ -36,6 +36,11 @@ add_executable(njcc tools/njcc.cpp tools/command_line.cpp)
 target_link_libraries(nj-llc PRIVATE nj_tools)
 target_link_libraries(njcc PRIVATE nj_tools)
 install(TARGETS nj-llc njcc COMPONENT compiler)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tools/nj_mc.cpp)
+  add_executable(nj-mc tools/nj_mc.cpp)
+  target_link_libraries(nj-mc PRIVATE nj_tools)
+  install(TARGETS nj-mc COMPONENT compiler)
+endif()
 
 nightjar_unit_tests(compiler-tests nj_codegen)
 if(NIGHTJAR_TESTS)
