@@ -38,7 +38,7 @@ void emitFunction(benchmark::State& state) {
   Function function(description);
   fill(function, static_cast<int>(state.range(0)));
   while (state.KeepRunning()) {
-    Object object(false);
+    Object object(emitter(), false);
     emitter().emitFunction(function, 0, object, object.section({".text"}));
     benchmark::DoNotOptimize(object.sections[0].bytes.data());
   }

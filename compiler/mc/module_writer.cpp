@@ -40,7 +40,7 @@ struct ModuleWriter::State {
   const Emitter& emitter;
   OutputOptions options;
   const llvm::DataLayout& layout = module.getDataLayout();
-  Object object{options.fileType == FileType::Assembly};
+  Object object{emitter, options.fileType == FileType::Assembly};
   SymbolTable symbols{module, object};
   /// What the linker must keep even if nothing refers to it.
   llvm::SmallPtrSet<const llvm::Value*, 8> retained{};

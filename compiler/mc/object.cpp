@@ -1,11 +1,21 @@
 #include "compiler/mc/object.h"
 
+#include "compiler/mc/call_frames.h"
+#include "compiler/mc/emitter.h"
 #include "compiler/support/error.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace nj {
+namespace {
+
+std::string keyOf(const SectionHeader& header) {
+  const std::uint64_t numbers[] = {header.group, header.linkedTo, header.unique, header.parent};
+  return std::string(header.name).append(reinterpret_cast<const char*>(numbers), sizeof numbers);
+}
+
+} // namespace
 
 void Section::appendZeros(std::uint64_t count) {
   if (type == SHT_NOBITS)
@@ -14,13 +24,17 @@ void Section::appendZeros(std::uint64_t count) {
     bytes.append(count, '\0');
 }
 
+void Section::appendInteger(std::uint64_t value, unsigned count) {
+  bytes.append(reinterpret_cast<const char*>(&value), count);
+}
+
+Object::Object(const Emitter& target, bool listed)
+    : emitter(target), keepsListing(listed), flags(target.format().flags) {}
+
 SectionId Object::section(SectionHeader header) {
-  std::string key = header.name;
-  if (header.group != noSymbol) {
-    key += '\0' + std::to_string(header.group);
+  if (header.group != noSymbol)
     header.flags |= SHF_GROUP;
-  }
-  const auto [entry, isNew] = sectionsByKey_.try_emplace(std::move(key), sections.size());
+  const auto [entry, isNew] = sectionsByKey_.try_emplace(keyOf(header), sections.size());
   if (isNew) {
     sections.push_back({std::move(header)});
     return entry->second;
@@ -32,16 +46,47 @@ SectionId Object::section(SectionHeader header) {
   return entry->second;
 }
 
+SectionId Object::findSection(const SectionHeader& header) const {
+  const auto entry = sectionsByKey_.find(keyOf(header));
+  return entry != sectionsByKey_.end() ? entry->second : noSection;
+}
+
+SymbolId Object::sectionSymbol(SectionId section) {
+  SymbolId& own = sections[section].ownSymbol;
+  if (own == noSymbol)
+    own = addSymbol(
+        {.section = section, .binding = STB_LOCAL, .type = STT_SECTION, .isTemporary = true});
+  return own;
+}
+
 void Object::align(SectionId section, std::uint64_t alignment) {
+  if (alignment <= 1)
+    return;
   Section& into = sections[section];
   into.alignment = std::max(into.alignment, alignment);
-  const std::uint64_t padding = -into.size() & (alignment - 1);
-  // An assembler would pad code with instructions, so there the zeros are left to be printed.
-  const std::uint64_t printed = (into.flags & SHF_EXECINSTR) != 0 ? padding : 0;
-  if (keepsListing && alignment > 1)
-    into.listing.push_back({into.size() + printed, padding - printed,
-                            "\t.p2align\t" + std::to_string(std::countr_zero(alignment))});
-  into.appendZeros(padding);
+  const std::uint64_t start = into.size();
+  const std::uint64_t padding = -start & (alignment - 1);
+  if (!into.stretches.empty() || into.parent != noSection)
+    append(section, {.kind = Stretch::Kind::Alignment,
+                     .value = {.addend = static_cast<std::int64_t>(alignment)}});
+  else if ((into.flags & SHF_EXECINSTR) != 0 && into.type != SHT_NOBITS)
+    emitter.appendNops(into.bytes, padding);
+  else
+    into.appendZeros(padding);
+  if (keepsListing)
+    list(section, start, "\t.p2align\t" + std::to_string(std::countr_zero(alignment)));
+}
+
+void Object::append(SectionId section, Stretch stretch) {
+  Section& into = sections[section];
+  stretch.offset = into.size();
+  into.stretches.push_back(stretch);
+  into.appendZeros(1);
+}
+
+void Object::list(SectionId section, std::uint64_t start, std::string text) {
+  if (keepsListing)
+    sections[section].listing.push_back({start, sections[section].size() - start, std::move(text)});
 }
 
 SymbolId Object::addSymbol(Symbol symbol) {
@@ -51,6 +96,25 @@ SymbolId Object::addSymbol(Symbol symbol) {
 
 SymbolId Object::addTemporary(std::string name) {
   return addSymbol({.name = std::move(name), .binding = STB_LOCAL, .isTemporary = true});
+}
+
+SymbolId Object::named(std::string_view name) {
+  SymbolId id = find(name);
+  if (id == noSymbol) {
+    id = addSymbol({.name = std::string(name)});
+    symbolsByName_.emplace(symbols.back().name, id);
+  }
+  return id;
+}
+
+SymbolId Object::find(std::string_view name) const {
+  const auto entry = symbolsByName_.find(name);
+  return entry != symbolsByName_.end() ? entry->second : noSymbol;
+}
+
+void Object::forgetName(SymbolId symbol) {
+  if (find(symbols[symbol].name) == symbol)
+    symbolsByName_.erase(symbols[symbol].name);
 }
 
 void Object::define(SymbolId symbol, SectionId section) {
@@ -81,6 +145,15 @@ void Object::mark(SectionId section, std::string_view name) {
              .section = section,
              .value = marked.size(),
              .binding = STB_LOCAL});
+}
+
+void Object::addFrameStep(SectionId section, FrameStep step) {
+  if (!debug.isInFrame)
+    return;
+  step.offset = sections[section].size();
+  debug.frames.back().steps.push_back(step);
+  if (keepsListing)
+    list(section, step.offset, directiveFor(step));
 }
 
 } // namespace nj

@@ -1,15 +1,28 @@
+// The list of targets: the one place in shared code that names them.
 #include "compiler/target/target.h"
 
 #include "compiler/support/error.h"
 #include "compiler/target/arm/target.h"
 
 namespace nj {
+namespace {
+
+[[noreturn]] void refuse(std::string_view triple) {
+  throw Unsupported("the target \"" + std::string(triple) +
+                    "\"; known targets: armv6-linux-gnueabi, x86_64-linux-gnu, "
+                    "mips64el-linux-gnuabi64");
+}
+
+} // namespace
 
 const Target& findTarget(std::string_view triple) {
   if (const Target* target = arm::targetFor(triple))
     return *target;
-  throw Unsupported("the target \"" + std::string(triple) +
-                    "\"; the one target is armv6-linux-gnueabi");
+  refuse(triple);
+}
+
+const Emitter& findEmitter(std::string_view triple) {
+  return findTarget(triple).emitter;
 }
 
 } // namespace nj

@@ -136,7 +136,7 @@ protected:
 
   std::mt19937_64 random{1};
   Function function{description};
-  Object object{true};
+  Object object{emitter(), true};
   SectionId text = object.section({".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR});
   SymbolId callee = object.addSymbol({.name = "callee"});
 };

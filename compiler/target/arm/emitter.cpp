@@ -9,12 +9,23 @@
 namespace nj::arm {
 namespace {
 
+constexpr FixupRow fixupRows[] = {
+    {"", FixupRow::Relative | FixupRow::NeedsLinker | FixupRow::KeepsSymbol}, // CallFixup
+    {"", FixupRow::Relative | FixupRow::KeepsSymbol},                         // JumpFixup
+};
+
+constexpr FrameStep entryFrame[] = {{FrameStep::Kind::DefineCfa, 13, 0}};
+
 constexpr ObjectFormat elfFormat = {
     .machine = EM_ARM,
     .flags = EF_ARM_EABI_VER5,
     .functionAlignment = 4,
     .dataLayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
     .fixupSuffixes = {"", "-.", "(TPOFF)", "(GOT_PREL)", "(GOTTPOFF)"},
+    .fixups = fixupRows,
+    .frames = {.entry = entryFrame, .returnColumn = 14, .ehFrameType = SHT_NULL},
+    .codeMarker = codeMarker,
+    .dataMarker = dataMarker,
 };
 
 constexpr std::string_view processor = "arm1176jzf-s";
@@ -74,6 +85,13 @@ public:
     if (!branchReaches(fixup.addend))
       throw Unsupported("a call to " + std::to_string(fixup.addend) + " bytes past a symbol");
     setBits(place, branchBits(fixup.addend));
+  }
+
+  void appendNops(std::string& bytes, std::uint64_t count) const override {
+    constexpr std::string_view moveR0ToR0{"\x00\x00\xA0\xE1", 4};
+    for (; count >= 4; count -= 4)
+      bytes += moveR0ToR0;
+    bytes.append(count, '\0');
   }
 
   void addAttributes(Object& object) const override {
