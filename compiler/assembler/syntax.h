@@ -32,6 +32,8 @@ public:
   /// Stops before the first character that cannot continue it, such as `(`, `,` or `]`. After a
   /// symbol it takes the suffixes that ObjectFormat lists, and puts their kind into the value.
   virtual Value expression(Cursor& cursor) = 0;
+  /// The same, but a fault gives nothing and leaves the cursor. Neither leaves a trace in the file.
+  virtual std::optional<Value> tryExpression(Cursor& cursor) = 0;
   /// An expression that must be a number already.
   virtual std::int64_t constant(Cursor& cursor) = 0;
   /// Reads a symbol's name.
@@ -63,7 +65,7 @@ protected:
   ~Host() = default;
 };
 
-/// Reads one file, or all the inline assembly of one module.
+/// Reads one file.
 class Parser {
 public:
   virtual ~Parser() = default;
@@ -82,10 +84,9 @@ public:
   /// operand starts with a character that the assembler does not know.
   virtual std::optional<Sum> operand(Cursor& /*cursor*/) { return {}; }
 
-  /// At the end of the input: places what is still waiting, such as literals.
+  /// At the end of the input: places what is still waiting, such as literals, and adds the sections
+  /// that name the processor and the ABI.
   virtual void finish() {}
-  /// After finish(), for a whole file: adds the sections that name the processor and the ABI.
-  virtual void addAttributes(Object& object) = 0;
 };
 
 struct Dialect {

@@ -54,8 +54,8 @@ public:
     for (const CallFrame& frame : object_.debug.frames)
       frames.push_back(&frame);
     // Some unwinders expect an entry to follow its own common entry.
-    std::ranges::stable_sort(frames, [this](const CallFrame* left, const CallFrame* right) {
-      return keyOf(*left) < keyOf(*right);
+    std::ranges::sort(frames, [this](const CallFrame* left, const CallFrame* right) {
+      return std::pair(keyOf(*left), left) < std::pair(keyOf(*right), right);
     });
     std::uint64_t common = 0;
     for (std::size_t i = 0; i < frames.size(); ++i) {

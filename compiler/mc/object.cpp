@@ -117,6 +117,25 @@ void Object::forgetName(SymbolId symbol) {
     symbolsByName_.erase(symbols[symbol].name);
 }
 
+SymbolId Object::constant(std::string_view bytes, std::uint64_t alignment) {
+  const std::size_t size = bytes.size();
+  const bool isMerged = std::has_single_bit(size) && size >= 4 && size <= 32 && alignment <= size;
+  if (const auto known = constants_.find(std::string(bytes)); isMerged && known != constants_.end())
+    return known->second;
+  SectionHeader header{".rodata", SHT_PROGBITS, SHF_ALLOC};
+  if (isMerged)
+    header = {".rodata.cst" + std::to_string(size), SHT_PROGBITS, SHF_ALLOC | SHF_MERGE,
+              static_cast<std::uint32_t>(size)};
+  const SectionId into = section(std::move(header));
+  align(into, isMerged ? size : alignment);
+  const SymbolId label = addTemporary(".Lconstant" + std::to_string(symbols.size()));
+  define(label, into);
+  sections[into].bytes += bytes;
+  if (isMerged)
+    constants_.emplace(bytes, label);
+  return label;
+}
+
 void Object::define(SymbolId symbol, SectionId section) {
   Symbol& defined = symbols[symbol];
   if (defined.isDefined())

@@ -29,6 +29,9 @@ class Emitter;
 using Origin = std::uint32_t;
 constexpr std::uint32_t noFormula = ~std::uint32_t{0};
 
+/// How code finds a thread-local variable, from the most general way to the fastest.
+enum class ThreadModel : std::uint8_t { GeneralDynamic, LocalDynamic, InitialExec, LocalExec };
+
 struct Symbol {
   std::string name;
   SectionId section = noSection;
@@ -43,6 +46,9 @@ struct Symbol {
   bool isTemporary = false;
   /// Code finds its address, or its distance from the thread pointer, in the global offset table.
   bool isIndirect = false;
+  ThreadModel threadModel = ThreadModel::GeneralDynamic;
+  /// A local function that only this module's ordinary, direct calls can reach.
+  bool isOnlyCalledHere = false;
   /// `value` is a plain number.
   bool isAbsolute = false;
   /// Otherwise the assembler makes it local when it defines it.
@@ -223,6 +229,8 @@ public:
   SymbolId find(std::string_view name) const;
   /// From now on the symbol's name means a new symbol.
   void forgetName(SymbolId symbol);
+  /// A label of these read-only bytes. Equal constants share one, here and in the linker.
+  SymbolId constant(std::string_view bytes, std::uint64_t alignment);
   /// At the present end of the section.
   void define(SymbolId symbol, SectionId section);
   /// `target` must be defined already.
@@ -253,14 +261,13 @@ public:
   std::string sourceName;
   DebugRecords debug;
 
-  /// The module writer sets these two. The first assembles and lists the text of inline assembly,
-  /// with its operands filled in, at the end of the section; that may add stretches.
-  std::function<void(std::string_view text, SectionId section)> assemble;
+  /// Set while a function with debug information is emitted.
   std::function<void(SectionId section, std::uint32_t location)> onLocation;
 
 private:
   std::unordered_map<std::string, SectionId> sectionsByKey_;
   std::unordered_map<std::string_view, SymbolId> symbolsByName_;
+  std::unordered_map<std::string, SymbolId> constants_;
 };
 
 } // namespace nj

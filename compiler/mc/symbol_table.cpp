@@ -1,5 +1,6 @@
 #include "compiler/mc/symbol_table.h"
 
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 namespace nj {
@@ -13,6 +14,27 @@ bool isIndirect(const llvm::GlobalValue& value, bool positionIndependent) {
   return positionIndependent && (!value.isDSOLocal() || value.hasExternalWeakLinkage());
 }
 
+/// The fastest model that is right, unless the variable asks for a faster one.
+ThreadModel threadModel(const llvm::GlobalValue& value, bool positionIndependent) {
+  using enum ThreadModel;
+  const bool isLibrary =
+      positionIndependent && value.getParent()->getPIELevel() == llvm::PIELevel::Default;
+  const bool isOwn = value.isDSOLocal() || (!isLibrary && !value.isDeclarationForLinker());
+  const ThreadModel safe =
+      isLibrary ? (isOwn ? LocalDynamic : GeneralDynamic) : (isOwn ? LocalExec : InitialExec);
+  // LLVM numbers the models in the same order, from 1.
+  return std::max(safe, static_cast<ThreadModel>(value.getThreadLocalMode() - 1));
+}
+
+bool isOnlyCalledHere(const llvm::GlobalValue& value) {
+  return llvm::isa<llvm::Function>(value) && value.hasLocalLinkage() &&
+         value.getParent()->getModuleInlineAsm().empty() &&
+         llvm::all_of(value.uses(), [](const llvm::Use& use) {
+           const auto* call = llvm::dyn_cast<llvm::CallInst>(use.getUser());
+           return call != nullptr && call->isCallee(&use) && !call->isMustTailCall();
+         });
+}
+
 void describe(Symbol& symbol, const llvm::GlobalValue& value, bool positionIndependent) {
   const bool isDefinition = !value.isDeclarationForLinker();
   const bool isWeak = isDefinition ? value.isWeakForLinker() && !value.hasCommonLinkage()
@@ -23,10 +45,13 @@ void describe(Symbol& symbol, const llvm::GlobalValue& value, bool positionIndep
   symbol.visibility = value.hasHiddenVisibility()      ? STV_HIDDEN
                       : value.hasProtectedVisibility() ? STV_PROTECTED
                                                        : STV_DEFAULT;
-  if (value.isThreadLocal())
+  symbol.isOnlyCalledHere = isOnlyCalledHere(value);
+  if (value.isThreadLocal()) {
     symbol.type = STT_TLS;
-  else if (isDefinition)
+    symbol.threadModel = threadModel(value, positionIndependent);
+  } else if (isDefinition) {
     symbol.type = value.getValueType()->isFunctionTy() ? STT_FUNC : STT_OBJECT;
+  }
 }
 
 } // namespace

@@ -15,6 +15,11 @@ namespace {
 
 } // namespace
 
+std::span<const Target* const> allTargets() {
+  static const Target* const targets[] = {arm::targetFor("armv6-linux-gnueabi")};
+  return targets;
+}
+
 const Target& findTarget(std::string_view triple) {
   if (const Target* target = arm::targetFor(triple))
     return *target;

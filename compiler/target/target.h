@@ -25,6 +25,7 @@ struct Target {
   bool isAlwaysPositionIndependent = false;
 };
 
+std::span<const Target* const> allTargets();
 /// Throws Unsupported, naming the triple, if there is no target for it.
 const Target& findTarget(std::string_view triple);
 /// The same for the assembler, which needs no more of a target than this.
