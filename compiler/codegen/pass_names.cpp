@@ -45,6 +45,7 @@ const std::vector<PassName>& allPasses() {
       {"tail-duplication", true, "small blocks and computed gotos into their predecessors"},
       {"layout", false, "branches for the block order"},
       {"repeated-compares", true, "compares whose flags are still set"},
+      {"call-frames", false, "rules for unwinders"},
   };
   // clang-format on
   return passes;

@@ -41,7 +41,8 @@ void dropPointlessBranches(Block& block) {
   while (jump->previous != nullptr && jump->previous->has(property::Branch) &&
          jump->previous->operand(0).id == jump->operand(0).id)
     block.remove(jump->previous);
-  while (jump->previous != nullptr && jump->previous->has(property::Compare))
+  while (jump->previous != nullptr && jump->previous->has(property::Compare) &&
+         !jump->previous->isVolatile)
     block.remove(jump->previous);
 }
 

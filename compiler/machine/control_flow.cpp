@@ -58,7 +58,7 @@ bool endsInReturn(const Block& block) {
 unsigned sizeUpTo(const Block& block, unsigned limit) {
   unsigned size = 0;
   for (const Instruction* at = block.first; at != nullptr && size <= limit; at = at->next)
-    size += at->opcode != generic::Undefined;
+    size += at->isInlineAssembly() ? limit + 1 - size : at->opcode != generic::Undefined;
   return size;
 }
 

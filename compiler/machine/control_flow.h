@@ -46,6 +46,7 @@ Block* jumpTarget(const Function& function, const Block& block);
 bool endsInReturn(const Block& block);
 
 /// The number of instructions that give code, or `limit` + 1 if there are more than `limit`.
+/// Inline assembly is always too long, since a copy would define its labels again.
 unsigned sizeUpTo(const Block& block, unsigned limit);
 
 /// Replaces the jump that ends `block` by a copy of `tail`, its target. There must be no phis, and

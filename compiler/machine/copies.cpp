@@ -83,7 +83,7 @@ private:
         operand.id = facts_.sourceOf(operand.id);
   }
 
-  /// What will hold for operand 0 after the instruction.
+  /// What will hold after the instruction for the register that it sets or stores.
   std::optional<Fact> factFrom(const Instruction& instruction) const {
     if (instruction.operandCount < 2 || instruction.condition != always)
       return std::nullopt;
@@ -91,19 +91,21 @@ private:
     if (instruction.opcode == generic::Copy) {
       const Register source = instruction.operand(1).id;
       const UnitMask units = unitsOf(reg) | unitsOf(source);
-      if ((units & function_.reserved) == 0)
+      if ((units & function_.reserved) == 0 && !target_.isConstant(source))
         return Fact{reg, units, Operand::Kind::Reg, source};
     } else if (instruction.has(property::Constant)) {
       return Fact{reg, unitsOf(reg), Operand::Kind::Immediate, 0, &instruction};
     } else if (const auto slot = spillSlotOf(instruction)) {
-      return Fact{reg, unitsOf(reg), Operand::Kind::Slot, *slot};
+      const Register data = instruction.operand(hooks_.offsetAccess(instruction)->data).id;
+      return Fact{data, unitsOf(data), Operand::Kind::Slot, *slot};
     }
     return std::nullopt;
   }
 
   std::optional<std::uint32_t> spillSlotOf(const Instruction& instruction) const {
     // After a second return from setjmp, registers and slots no longer agree.
-    if (!instruction.has(property::Loads | property::Stores) || function_.frame.callsReturnsTwice)
+    if (!instruction.has(property::Loads | property::Stores) || instruction.isInlineAssembly() ||
+        function_.frame.callsReturnsTwice)
       return std::nullopt;
     const auto access = hooks_.offsetAccess(instruction);
     if (!access || access->base->kind != Operand::Kind::Slot ||
@@ -166,7 +168,7 @@ private:
 bool onlyWritesRegisters(const Instruction& instruction) {
   using namespace property;
   return !instruction.has(Stores | SideEffects | Terminator) && !instruction.isVolatile &&
-         !instruction.writesFlags();
+         !instruction.definesFlags() && !instruction.has(Call);
 }
 
 /// The only successor that needs any of `units`, if code can be put there for this block alone.

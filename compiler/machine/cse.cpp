@@ -64,10 +64,11 @@ void eliminateCommonSubexpressions(Function& function, const FlowGraph& graph) {
     for (Instruction *at = block.first, *next = nullptr; at != nullptr; at = next) {
       next = at->next;
       calls += at->has(property::Call);
-      if (!onlyComputes(*at) || readsChangingMemory(*at) || at->opcode == generic::Undefined)
+      if (!onlyComputes(function.target, *at) || readsChangingMemory(*at) ||
+          at->opcode == generic::Undefined)
         continue;
       renaming.apply(*at);
-      if (at->opcode == generic::Copy) {
+      if (at->opcode == generic::Copy && isVirtual(at->operand(1).id)) {
         renaming.rename(at->operand(0).id, at->operand(1).id);
         block.remove(at);
         continue;

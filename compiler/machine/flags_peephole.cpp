@@ -55,13 +55,13 @@ bool translateReaders(const MachineHooks& hooks, const Instruction& producer,
   for (Instruction* at = compare.next; at != nullptr; at = at->next) {
     if (at->has(property::ReadsFlags))
       return false;
-    if (at->condition != always) {
+    if (at->isPredicated()) {
       const auto folded = hooks.foldedCondition(producer, compare, at->condition);
       if (!folded || (shared && *folded != at->condition))
         return false;
       changes.emplace_back(at, *folded);
     }
-    if (at->writesFlags() && at->condition == always)
+    if (at->writesFlags() && !at->isPredicated())
       break;
     shared |= at->writesFlags();
   }
@@ -78,7 +78,7 @@ bool namesRegister(const Instruction& instruction, Register reg) {
 
 bool foldIntoProducer(const MachineHooks& hooks, const Instruction& compare) {
   const Register compared = compare.operand(0).id;
-  if (!isVirtual(compared))
+  if (!compare.operand(0).isRegister() || !isVirtual(compared))
     return false;
   Instruction* at = compare.previous;
   for (unsigned steps = 0; at != nullptr && steps < window; at = at->previous, ++steps) {

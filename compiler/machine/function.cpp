@@ -1,5 +1,7 @@
 #include "compiler/machine/function.h"
 
+#include "compiler/support/error.h"
+
 namespace nj {
 
 Instruction* Block::insert(Instruction* position, Instruction* instruction) {
@@ -51,6 +53,14 @@ void Block::removeSuccessor(Block* successor) {
   std::erase(successor->predecessors, this);
 }
 
+std::uint8_t Frame::addState(const FrameState& state) {
+  auto found = std::ranges::find(states, state);
+  if (found == states.end())
+    found = states.insert(found, state);
+  require(states.size() < 256, "a frame has few states");
+  return static_cast<std::uint8_t>(found - states.begin() + 1);
+}
+
 void Function::reset(std::string newName) {
   name = std::move(newName);
   stage = Stage::Ssa;
@@ -60,6 +70,10 @@ void Function::reset(std::string newName) {
   layout.clear();
   registerClasses.clear();
   jumpTables.clear();
+  constants.clear();
+  assemblies.clear();
+  locations.resize(1);
+  location = 0;
   frame = {};
   arguments = 0;
   reserved = target.reserved;
@@ -78,9 +92,19 @@ Block* Function::addBlock() {
   return blocks.emplace_back(&block);
 }
 
+std::uint32_t Function::addConstant(const PooledConstant& constant) {
+  constexpr std::ptrdiff_t mostSearched = 256;
+  auto found = std::find(constants.end() - std::min(std::ssize(constants), mostSearched),
+                         constants.end(), constant);
+  if (found == constants.end())
+    found = constants.insert(found, constant);
+  return static_cast<std::uint32_t>(found - constants.begin());
+}
+
 Instruction* Function::make(Opcode opcode, std::span<const Operand> operands) {
   auto* instruction = arena_.make<Instruction>();
   instruction->opcode = opcode;
+  instruction->location = location;
   instruction->row = &target.instructions[opcode];
   instruction->operandCount = static_cast<std::uint32_t>(operands.size());
   instruction->first = arena_.make<Operand>(operands.size());

@@ -6,12 +6,13 @@
 //
 // The flags are no operand. An instruction reads them if it has a condition or its row says so, and
 // writes them if setsFlags, if its row says so, or if it is a call. They are never live into a
-// block.
+// block. An instruction that merely clobbers them is free to move, but not to where they are live.
 //
 // Until block layout, every block ends in terminators that cover all its successors: nothing falls
 // through.
 #pragma once
 
+#include "compiler/machine/inline_assembly.h"
 #include "compiler/support/arena.h"
 #include "compiler/target/description.h"
 
@@ -32,11 +33,13 @@ struct Operand {
     Slot,
     Block,
     JumpTable,
+    /// The address of an entry of Function::constants.
+    Constant,
     /// The register units in `value` are overwritten, before the instruction's defs are written.
     Clobbers,
   };
-  /// What a symbol operand stands for.
-  enum class Reference : std::uint8_t { Address, ThreadOffset };
+  /// What a symbol operand stands for. Targets number their own from FirstOfTarget.
+  enum class Reference : std::uint8_t { Address, ThreadOffset, FirstOfTarget };
 
   Kind kind = Kind::Immediate;
   bool isDef : 1 = false;
@@ -48,9 +51,9 @@ struct Operand {
   /// For a use that must get the same register as a def: that def's index.
   std::int8_t tiedTo = -1;
   Reference reference = Reference::Address;
-  /// The register, symbol, slot, block or jump table.
+  /// The register, symbol, slot, block, jump table or constant.
   std::uint32_t id = 0;
-  /// The immediate, or the symbol's addend.
+  /// The immediate, or the addend of a symbol or constant.
   std::int64_t value = 0;
 
   bool isRegister() const { return kind == Kind::Reg; }
@@ -84,6 +87,12 @@ inline Operand slotOperand(std::uint32_t slot) {
 inline Operand blockOperand(std::uint32_t block) {
   return {.kind = Operand::Kind::Block, .id = block};
 }
+inline Operand jumpTableOperand(std::uint32_t table) {
+  return {.kind = Operand::Kind::JumpTable, .id = table};
+}
+inline Operand constantOperand(std::uint32_t constant) {
+  return {.kind = Operand::Kind::Constant, .id = constant};
+}
 inline Operand clobbers(UnitMask units) {
   return {.kind = Operand::Kind::Clobbers, .value = static_cast<std::int64_t>(units)};
 }
@@ -103,6 +112,8 @@ struct Instruction {
   std::uint32_t operandCount = 0;
   /// Scratch for the pass that is running.
   std::uint32_t mark = 0;
+  /// An index into Function::locations; 0 if it belongs to no line.
+  std::uint32_t location = 0;
   Opcode opcode = 0;
   Condition condition = always;
   bool setsFlags : 1 = false;
@@ -111,12 +122,27 @@ struct Instruction {
   bool isInvariant : 1 = false;
   /// Of a memory access: the log2 of the alignment that its address is known to have.
   std::uint8_t alignmentLog = 0;
+  /// In a prologue or epilogue: the frame once it has run, from Frame::addState(). Otherwise 0.
+  std::uint8_t frameState = 0;
 
   std::span<Operand> operands() const { return {first, operandCount}; }
   Operand& operand(unsigned index) const { return first[index]; }
   bool has(std::uint32_t anyProperty) const { return row->has(anyProperty); }
-  bool readsFlags() const { return condition != always || has(property::ReadsFlags); }
-  bool writesFlags() const { return setsFlags || has(property::WritesFlags | property::Call); }
+  bool isInlineAssembly() const {
+    return opcode == generic::InlineAsm || opcode == generic::InlineAsmGoto;
+  }
+  /// Whether control never reaches what follows it.
+  bool endsFlow() const {
+    return has(property::Terminator) && condition == always && opcode != generic::InlineAsmGoto;
+  }
+  /// Whether the flags decide if it has any effect.
+  bool isPredicated() const { return condition != always && !has(property::TestsOperands); }
+  bool readsFlags() const { return isPredicated() || has(property::ReadsFlags); }
+  /// Whether the flags change, and whether that may be its purpose.
+  bool writesFlags() const {
+    return setsFlags || has(property::WritesFlags | property::ClobbersFlags | property::Call);
+  }
+  bool definesFlags() const { return setsFlags || has(property::WritesFlags); }
 };
 
 struct Successor {
@@ -136,6 +162,8 @@ struct Block {
   float frequency = 1;
   /// Set if the program takes the block's address. It must then keep a label, even if unreachable.
   SymbolId addressSymbol = noSymbol;
+  /// The log2 of the alignment that its code should have.
+  std::uint8_t alignmentLog = 0;
 
   /// Before `position`, or at the end if that is null.
   Instruction* insert(Instruction* position, Instruction* instruction);
@@ -171,7 +199,29 @@ struct Slot {
   Layer layer = Layer::Plain;
 };
 
+/// How an unwinder finds the caller's frame. The canonical frame address, which is the stack
+/// pointer as it was before the call, is `base` + `offset`.
+struct FrameState {
+  Register base;
+  std::int64_t offset;
+  /// Those of Frame::saves that are in their places.
+  UnitMask saved = 0;
+
+  bool operator==(const FrameState&) const = default;
+};
+
+/// The operands of generic::CallFrame are three immediates: one of these, a DWARF register number
+/// and an offset. They mean what .cfi_def_cfa, .cfi_def_cfa_offset, .cfi_offset and .cfi_restore
+/// do.
+enum class CallFrameRule : std::uint8_t { Base, BaseOffset, Saved, Restored };
+
 struct Frame {
+  /// A register that the prologue stores, at an offset from the canonical frame address.
+  struct Save {
+    Register reg;
+    std::int64_t offset;
+  };
+
   std::vector<Slot> slots;
   /// Room at the stack pointer for the stack arguments of any call.
   std::uint32_t outgoingBytes = 0;
@@ -184,11 +234,33 @@ struct Frame {
   bool addressTaken = false;
   /// It calls setjmp or its like, so no two values may share a spill slot.
   bool callsReturnsTwice = false;
+  /// Frame lowering fills these, if the function needsCallFrames.
+  std::vector<Save> saves;
+  std::vector<FrameState> states;
+
+  /// For Instruction::frameState.
+  std::uint8_t addState(const FrameState& state);
 
   std::uint32_t addSlot(Slot slot) {
     slots.push_back(slot);
     return static_cast<std::uint32_t>(slots.size() - 1);
   }
+};
+
+/// The strings belong to the module.
+struct SourceLocation {
+  std::string_view directory;
+  std::string_view file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
+/// Read-only data that code refers to, aligned to its size: 4, 8 or 16 bytes.
+struct PooledConstant {
+  std::array<std::uint64_t, 2> words;
+  std::uint8_t bytes;
+
+  bool operator==(const PooledConstant&) const = default;
 };
 
 /// One object serves all functions of a module in turn, to keep its memory.
@@ -214,7 +286,11 @@ public:
     return firstVirtual + static_cast<Register>(registerClasses.size());
   }
 
-  /// In no block yet. Ties and early defs of the row are applied to the operands.
+  /// Finds an equal one if it was added lately.
+  std::uint32_t addConstant(const PooledConstant& constant);
+
+  /// In no block yet, and at `location`. Ties and early defs of the row are applied to the
+  /// operands.
   Instruction* make(Opcode opcode, std::span<const Operand> operands);
   Instruction* make(Opcode opcode, std::initializer_list<Operand> operands) {
     return make(opcode, std::span(operands.begin(), operands.size()));
@@ -234,6 +310,12 @@ public:
   Stage stage = Stage::Ssa;
   bool hasKillFlags = false;
   bool optimiseForSize = false;
+  /// It has internal linkage and its address is not taken, so all its callers are in the module.
+  bool isOnlyCalledHere = false;
+  /// Nothing may be kept below the stack pointer.
+  bool avoidsRedZone = false;
+  /// An unwinder or a debugger will want to know its frame.
+  bool needsCallFrames = false;
   /// By id. A block that has been deleted stays here, empty and without edges.
   std::vector<Block*> blocks;
   /// The blocks that exist, in the order of their code. The first is block 0, the entry, which has
@@ -242,6 +324,12 @@ public:
   std::vector<ClassId> registerClasses;
   /// Block ids. Each table belongs to one instruction.
   std::vector<std::vector<std::uint32_t>> jumpTables;
+  std::vector<PooledConstant> constants;
+  std::vector<InlineAssembly> assemblies;
+  /// Entry 0 is no place. With debug information, entry 1 is where the function begins.
+  std::vector<SourceLocation> locations = {{}};
+  /// Of the instructions that are made from now on. Selection sets it, and leaves it 0.
+  std::uint32_t location = 0;
   Frame frame;
   /// The registers that hold arguments on entry.
   UnitMask arguments = 0;

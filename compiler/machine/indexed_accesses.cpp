@@ -27,8 +27,8 @@ public:
       at->mark = position++;
       if (at->has(property::Loads | property::Stores))
         accesses = true;
-      else if (at->has(property::CanSetFlags) && hooks_.addedConstant(*at) && onlyComputes(*at) &&
-               at->operand(1).isRegister())
+      else if (at->has(property::CanSetFlags) && hooks_.addedConstant(*at) &&
+               onlyComputes(function_.target, *at) && at->operand(1).isRegister())
         additions_.push_back(at);
     }
     if (!accesses || additions_.empty())

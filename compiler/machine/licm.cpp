@@ -15,6 +15,28 @@ constexpr int temporaries = 3;
 constexpr float leastGain = 1.5F;
 constexpr float leastShare = 0.1F;
 
+/// Of all loads, only those of the function's own constants are sure not to fault.
+bool isSafeEarly(const Instruction& instruction) {
+  return !instruction.has(property::Loads) ||
+         std::ranges::count(instruction.operands(), Operand::Kind::Constant, &Operand::kind) != 0;
+}
+
+/// The last place before the block's terminators at which the instruction can stand, or null.
+Instruction* placeFor(const Instruction& instruction, const Block& block) {
+  Instruction* place = block.firstTerminator();
+  if (!instruction.writesFlags())
+    return place;
+  for (bool flagsLive = place->readsFlags(); flagsLive;) {
+    place = place->previous;
+    flagsLive = place->readsFlags() || !place->writesFlags();
+    for (const Operand& result : place->operands())
+      for (const Operand& operand : instruction.operands())
+        if (result.isDef && operand.isUse() && operand.id == result.id)
+          return nullptr;
+  }
+  return place;
+}
+
 class Hoister {
 public:
   Hoister(Function& function, const FlowGraph& graph)
@@ -83,14 +105,14 @@ private:
   }
 
   bool isInvariant(Instruction& instruction) const {
-    if (!onlyComputes(instruction) || instruction.has(property::Loads) ||
+    if (!onlyComputes(function_.target, instruction) || !isSafeEarly(instruction) ||
         instruction.opcode == generic::Undefined)
       return false;
     renaming_.apply(instruction);
-    if (needsNoRegisters(instruction))
+    if (std::ranges::none_of(instruction.operands(), isVirtualUse))
       return directlyUsed_[instruction.operand(0).id];
     return std::ranges::none_of(instruction.operands(), [&](const Operand& operand) {
-      return operand.isUse() && contains(home_[operand.id]);
+      return isVirtualUse(operand) && contains(home_[operand.id]);
     });
   }
 
@@ -140,7 +162,8 @@ private:
     for (const Operand& operand : instruction.operands())
       if (operand.isUse() && countedIn_[operand.id] == loop_ && uses_[operand.id] == 1)
         cost -= function_.classOf(operand.id) == registerClass;
-    if (cost > 0 && room_[registerClass] < cost)
+    if ((cost > 0 && room_[registerClass] < cost) ||
+        (!needsSplit_ && placeFor(instruction, *preheader_) == nullptr))
       return;
     room_[registerClass] -= cost;
     for (const Operand& operand : instruction.operands())
@@ -151,7 +174,7 @@ private:
       preheader_ = function_.splitEdge(preheader_, header_);
     needsSplit_ = false;
     instruction.block->remove(&instruction);
-    preheader_->insert(preheader_->firstTerminator(), &instruction);
+    preheader_->insert(placeFor(instruction, *preheader_), &instruction);
     setHome(instruction);
     if (hoisted_.size() < remembered)
       hoisted_.push_back(&instruction);

@@ -19,6 +19,13 @@ void placeEdgeBlocks(Function& function, std::size_t oldCount) {
                     [&](const Block* block) { return std::pair(rank[block->id], block->id); });
 }
 
+void runTargetPasses(TargetPass::When when, Function& function, const MachineHooks& hooks,
+                     PassRunner& passes) {
+  for (const TargetPass& pass : hooks.passes())
+    if (pass.when == when)
+      passes.optional(pass.name, [&] { pass.run(function); });
+}
+
 } // namespace
 
 void optimiseSsa(Function& function, const MachineHooks& hooks, PassRunner& passes) {
@@ -36,19 +43,23 @@ void optimiseSsa(Function& function, const MachineHooks& hooks, PassRunner& pass
   };
 
   passes.optional("dead-code", [&] { removeDeadCode(function); });
+  runTargetPasses(TargetPass::When::Selected, function, hooks, passes);
   passes.optional("cse", [&] { eliminateCommonSubexpressions(function, *graph); });
   passes.optional("flags-peephole", [&] { foldCompares(function, hooks); });
-  passes.optional("indexed-accesses", [&] { formIndexedAccesses(function, hooks); });
+  if (hooks.writesBack())
+    passes.optional("indexed-accesses", [&] { formIndexedAccesses(function, hooks); });
   passes.optional("sink", [&] {
     if (addingBlocks(sinkValues) && !graph->loops().empty())
       graph = flowGraphOf(function);
   });
   passes.optional("licm", [&] { addingBlocks(hoistInvariants); });
+  runTargetPasses(TargetPass::When::Optimised, function, hooks, passes);
 }
 
 void finishFunction(Function& function, const MachineHooks& hooks, PassRunner& passes) {
   function.hasKillFlags = false;
   passes.optional("copies", [&] { cleanUpCopies(function, hooks); });
+  runTargetPasses(TargetPass::When::Allocated, function, hooks, passes);
   passes.optional("branch-folding", [&] { foldBranches(function); });
 
   std::optional<FrameRegion> region;
@@ -60,9 +71,9 @@ void finishFunction(Function& function, const MachineHooks& hooks, PassRunner& p
     function.stage = Function::Stage::Framed;
   });
 
-  passes.optional("merge-accesses", [&] { hooks.mergeAccesses(function); });
-  passes.optional("compared-moves", [&] { hooks.foldComparedMoves(function); });
-  passes.optional("if-conversion", [&] { convertToConditional(function); });
+  runTargetPasses(TargetPass::When::Framed, function, hooks, passes);
+  if (hooks.predicates())
+    passes.optional("if-conversion", [&] { convertToConditional(function); });
   passes.optional("tail-merging", [&] {
     if (mergeTails(function))
       foldBranches(function);
@@ -71,6 +82,9 @@ void finishFunction(Function& function, const MachineHooks& hooks, PassRunner& p
   passes.optional("tail-duplication", [&] { duplicateTails(function); });
   passes.required("layout", [&] { useFallThrough(function); });
   passes.optional("repeated-compares", [&] { dropRepeatedCompares(function); });
+  runTargetPasses(TargetPass::When::LaidOut, function, hooks, passes);
+  if (function.needsCallFrames)
+    passes.required("call-frames", [&] { describeCallFrames(function); });
 }
 
 } // namespace nj

@@ -177,6 +177,8 @@ private:
       return clobbers(accept("call") ? target_.callClobbered : takeMask());
     if (accept("thread"))
       return parseSymbol(Operand::Reference::ThreadOffset);
+    if (const auto number = acceptNumbered("reference"))
+      return parseSymbol(static_cast<Operand::Reference>(*number));
     if (peek().starts_with('@'))
       return parseSymbol(Operand::Reference::Address);
     if (peek().starts_with("bb"))
@@ -184,7 +186,7 @@ private:
     if (const auto id = acceptNumbered("slot"))
       return slotOperand(*id);
     if (const auto id = acceptNumbered("table"))
-      return {.kind = Operand::Kind::JumpTable, .id = *id};
+      return jumpTableOperand(*id);
     if (peek().find_first_of("-0123456789") == 0)
       return immediate(toNumber<std::int64_t>(take()));
     return parseRegister(accept("def"));

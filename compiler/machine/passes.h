@@ -30,5 +30,6 @@ void duplicateTails(Function& function);
 /// Drops the jumps to the next block.
 void useFallThrough(Function& function);
 void dropRepeatedCompares(Function& function);
+void describeCallFrames(Function& function);
 
 } // namespace nj

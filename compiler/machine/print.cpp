@@ -21,6 +21,8 @@ void printOperand(std::ostream& out, const Function& function, const Operand& op
     out << operand.value;
     break;
   case Operand::Kind::Symbol:
+    if (operand.reference >= Operand::Reference::FirstOfTarget)
+      out << "reference" << static_cast<int>(operand.reference) << ' ';
     out << (operand.reference == Operand::Reference::ThreadOffset ? "thread @" : "@");
     if (nameOf)
       out << nameOf(operand.id);
@@ -37,6 +39,9 @@ void printOperand(std::ostream& out, const Function& function, const Operand& op
     break;
   case Operand::Kind::JumpTable:
     out << "table" << operand.id;
+    break;
+  case Operand::Kind::Constant:
+    out << "constant" << operand.id;
     break;
   case Operand::Kind::Clobbers:
     out << "clobbers 0x" << std::hex << operand.value << std::dec;
@@ -68,7 +73,9 @@ void printHeading(std::ostream& out, const Function& function) {
   out << "function " << function.name << ": " << stageNames[static_cast<int>(function.stage)]
       << (function.hasKillFlags ? ", kills" : "") << (function.arguments != 0 ? ", arguments" : "");
   for (const RegisterRow& row : function.target.registers)
-    if ((row.units & function.arguments) != 0 && row.subs[0] == noRegister)
+    if ((row.units & function.arguments) != 0 && row.subs[0] == noRegister &&
+        std::ranges::find(function.target.registers, row.units, &RegisterRow::units)->name ==
+            row.name)
       out << ' ' << row.name;
   out << '\n';
   for (std::size_t index = 0; const Slot& slot : function.frame.slots) {

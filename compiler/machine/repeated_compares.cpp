@@ -11,7 +11,7 @@ constexpr unsigned window = 12;
 
 bool onlyFallsInto(const Block& block, const Block& next) {
   return next.predecessors.front() == &block && next.addressSymbol == noSymbol &&
-         !leadsToCrowded(next) && block.last != nullptr && block.last->condition != always &&
+         !leadsToCrowded(next) && block.last != nullptr && block.last->isPredicated() &&
          block.last->has(property::Terminator) && block.successors.size() <= window;
 }
 
@@ -23,7 +23,9 @@ Instruction* findRepeat(const TargetDescription& target, const Block& block, con
                               Instruction* Instruction::* onwards) -> Instruction* {
     for (; at != nullptr && steps < window; at = at->*onwards, ++steps) {
       if (at->writesFlags())
-        return at->has(property::Compare) && !at->readsFlags() ? at : nullptr;
+        return at->has(property::Compare) && !at->readsFlags() && !at->has(property::Loads)
+                   ? at
+                   : nullptr;
       written |= unitEffects(target, *at).writes;
     }
     return nullptr;

@@ -12,14 +12,16 @@ constexpr unsigned largestCopiedExit = 4;
 /// The share of calls that must get by without the frame.
 constexpr float leastSaving = 0.05F;
 
-bool needsFrame(const Function& function, const Block& block) {
+bool needsFrame(const Function& function, const MachineHooks& hooks, const Block& block) {
   const TargetDescription& target = function.target;
   const UnitMask guarded = target.calleeSaved | target.registers[target.stackPointer].units;
   for (const Instruction* at = block.first; at != nullptr; at = at->next) {
+    if (hooks.needsFrame(function, *at))
+      return true;
     if (at->has(property::Return))
       continue;
     if (at->has(property::Call) || (unitEffects(target, *at).all() & guarded) != 0 ||
-        (at->has(property::Pseudo) && at->opcode != generic::Copy) ||
+        at->isInlineAssembly() ||
         std::ranges::count(at->operands(), Operand::Kind::Slot, &Operand::kind) != 0)
       return true;
   }
@@ -28,7 +30,8 @@ bool needsFrame(const Function& function, const Block& block) {
 
 class Wrapper {
 public:
-  explicit Wrapper(Function& function) : function_(function), inside_(function.blocks.size()) {}
+  Wrapper(Function& function, const MachineHooks& hooks)
+      : function_(function), hooks_(hooks), inside_(function.blocks.size()) {}
 
   std::optional<FrameRegion> run() {
     growRegion();
@@ -68,7 +71,7 @@ public:
 private:
   bool isShortExit(const Block& block) const {
     return endsInReturn(block) && sizeUpTo(block, largestCopiedExit) <= largestCopiedExit &&
-           !needsFrame(function_, block);
+           !needsFrame(function_, hooks_, block);
   }
 
   void growRegion() {
@@ -80,7 +83,7 @@ private:
       }
     };
     for (Block* block : function_.layout) {
-      if (!inside_[block->id] && needsFrame(function_, *block))
+      if (!inside_[block->id] && needsFrame(function_, hooks_, *block))
         include(block);
       while (!work.empty()) {
         const Block* reached = work.back();
@@ -108,6 +111,7 @@ private:
   }
 
   Function& function_;
+  const MachineHooks& hooks_;
   std::vector<bool> inside_;
 };
 
@@ -115,9 +119,9 @@ private:
 
 std::optional<FrameRegion> shrinkWrap(Function& function, const MachineHooks& hooks) {
   if (hooks.frameRegisters(function.frame) != 0 || function.frame.callsReturnsTwice ||
-      needsFrame(function, *function.layout.front()))
+      needsFrame(function, hooks, *function.layout.front()))
     return std::nullopt;
-  return Wrapper(function).run();
+  return Wrapper(function, hooks).run();
 }
 
 } // namespace nj

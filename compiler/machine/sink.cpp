@@ -75,7 +75,7 @@ private:
       memoryChanges |=
           at->has(property::Stores | property::SideEffects | property::Call) || at->isVolatile;
       Need place = {block.id};
-      if (block.successors.size() > 1 && onlyComputes(*at) &&
+      if (block.successors.size() > 1 && onlyComputes(function_.target, *at) &&
           !(memoryChanges && readsChangingMemory(*at)))
         place = choosePlace(*at);
       addNeeds(*at, place);

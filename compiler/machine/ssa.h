@@ -6,15 +6,15 @@
 namespace nj {
 
 /// Whether it defines virtual registers from virtual registers, constants and perhaps memory, and
-/// does nothing else. The flags play no part in it.
-inline bool onlyComputes(const Instruction& instruction) {
+/// does nothing else but perhaps clobber the flags.
+inline bool onlyComputes(const TargetDescription& target, const Instruction& instruction) {
   using namespace property;
   if (instruction.has(Stores | SideEffects | Call | Terminator) || instruction.isVolatile ||
-      instruction.readsFlags() || instruction.writesFlags() || instruction.opcode == generic::Phi)
+      instruction.readsFlags() || instruction.definesFlags() || instruction.opcode == generic::Phi)
     return false;
   return instruction.operandCount != 0 && instruction.operand(0).isDef &&
-         std::ranges::none_of(instruction.operands(), [](const Operand& operand) {
-           return operand.isRegister() && !isVirtual(operand.id);
+         std::ranges::none_of(instruction.operands(), [&](const Operand& operand) {
+           return operand.isRegister() && !isVirtual(operand.id) && !target.isConstant(operand.id);
          });
 }
 
@@ -26,11 +26,11 @@ inline bool isVirtualUse(const Operand& operand) {
   return operand.isUse() && isVirtual(operand.id);
 }
 
-/// A constant or a slot's address: the allocator makes it again where it would reload another
-/// value.
+/// Of an instruction that only computes: whether it gives a constant or a slot's address. The
+/// allocator makes that again where it would reload another value.
 inline bool needsNoRegisters(const Instruction& instruction) {
   return !instruction.has(property::Loads) &&
-         std::ranges::none_of(instruction.operands(), &Operand::isUse);
+         std::ranges::none_of(instruction.operands(), isVirtualUse);
 }
 
 /// The same operation on the same inputs, whatever the registers that they define.

@@ -10,6 +10,7 @@ constexpr float hotFrequency = 0.25F;
 bool isSame(const Instruction& one, const Instruction& other) {
   return one.opcode == other.opcode && one.condition == other.condition &&
          one.setsFlags == other.setsFlags && one.isVolatile == other.isVolatile &&
+         one.frameState == other.frameState &&
          std::ranges::equal(one.operands(), other.operands(), &Operand::sameAs);
 }
 

@@ -44,7 +44,7 @@ void verifyOrder(const Function& function, const Block& block, Findings& finding
       findings.add(*at->next, "a phi must stand at the start of its block");
     if (!at->has(property::Terminator))
       continue;
-    if (at->condition == always)
+    if (at->endsFlow())
       findings.add(*at->next, "it follows an unconditional terminator");
     else if (!laidOut && !at->next->has(property::Terminator))
       findings.add(*at->next, "it follows a terminator");
@@ -67,8 +67,7 @@ void verifyTargets(const Function& function, const Block& block, const Block* ne
         std::ranges::copy(function.jumpTables[operand.id], std::back_inserter(targets));
     computed |= at->has(property::IndirectBranch) && targets.size() == before;
   }
-  if (block.last == nullptr || !block.last->has(property::Terminator) ||
-      block.last->condition != always) {
+  if (block.last == nullptr || !block.last->endsFlow()) {
     if (function.stage != Function::Stage::LaidOut)
       findings.add(block, "it does not end in an unconditional terminator");
     else if (next == nullptr)

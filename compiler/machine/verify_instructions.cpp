@@ -45,6 +45,8 @@ private:
       return operand.id < function_.blocks.size();
     case Kind::JumpTable:
       return operand.id < function_.jumpTables.size();
+    case Kind::Constant:
+      return operand.id < function_.constants.size();
     default:
       return true;
     }
@@ -53,7 +55,8 @@ private:
   void verifyModifiers() {
     if (instruction_.row != &function_.target.instructions[instruction_.opcode])
       report("its row is not its opcode's");
-    if (instruction_.condition != always && !instruction_.has(property::Predicable))
+    if (instruction_.condition != always &&
+        !instruction_.has(property::Predicable | property::TestsOperands))
       report("it cannot have a condition");
     if (instruction_.setsFlags && !instruction_.has(property::CanSetFlags))
       report("it cannot set the flags");
@@ -92,11 +95,11 @@ private:
     case Role::Use:
       return operand.isUse();
     case Role::Base:
-      return operand.isUse() || operand.kind == Kind::Slot;
+      return operand.isUse() || operand.isImmediate() || operand.kind == Kind::Slot;
     case Role::Immediate:
       return operand.isImmediate();
     case Role::Literal:
-      return operand.isImmediate() || operand.kind == Kind::Symbol;
+      return !operand.isRegister() && operand.kind != Kind::Slot && operand.kind != Kind::Clobbers;
     case Role::Symbol:
       return operand.kind == Kind::Symbol;
     case Role::Block:
@@ -119,7 +122,8 @@ private:
       const OperandRow& row = instruction_.row->operands[i];
       if (!fits(operands_[i], row.role))
         report(i, "is of the wrong kind");
-      else if (operands_[i].isRegister() && function_.classOf(operands_[i].id) != row.registerClass)
+      else if (operands_[i].isRegister() && !function_.target.isConstant(operands_[i].id) &&
+               function_.classOf(operands_[i].id) != row.registerClass)
         report(i,
                "must be of class " + std::string(function_.target.classes[row.registerClass].name));
       else if ((row.tiedTo >= 0 && operands_[i].tiedTo != row.tiedTo) ||
@@ -129,7 +133,8 @@ private:
     if (instruction_.has(property::Variadic))
       return;
     for (unsigned i = count; i < operands_.size(); ++i)
-      if (operands_[i].tiedTo < 0 && operands_[i].kind != Kind::Clobbers)
+      if (operands_[i].tiedTo < 0 && operands_[i].kind != Kind::Clobbers &&
+          !(operands_[i].isRegister() && !isVirtual(operands_[i].id)))
         report(i, "is one too many");
   }
 
@@ -190,7 +195,7 @@ void verifyInstructions(const Function& function, Findings& findings) {
         findings.add(*at, "it reads flags that are not set in this block, or not since a call");
       // Whoever gets past a conditional tail call has not made it.
       if (at->writesFlags() && !at->has(property::Return))
-        flagsSet = !at->has(property::Call) && at->opcode != generic::EmptyAsm;
+        flagsSet = at->definesFlags() && !at->has(property::Call) && at->opcode >= generic::count;
     }
   }
 }

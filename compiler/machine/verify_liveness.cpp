@@ -82,20 +82,22 @@ private:
     const UnitMask entering = isSsa && block.id != 0 ? ~UnitMask{0} : undefined_.at(block);
     // While the flags stay as they are, instructions with one condition all run or all do not.
     std::vector<UnitMask> under(function_.target.conditionNames.size(), entering);
+    bool hasGoto = false;
     for (const Instruction* at = block.first; at != nullptr; at = at->next) {
       const UnitMask before = under[at->condition];
       if (findings != nullptr)
         verifyReads(*at, before & ~function_.reserved, *findings);
       if (at->has(property::Branch))
         undefined_.add(*function_.blocks[at->operand(0).id], before);
+      hasGoto |= at->opcode == generic::InlineAsmGoto;
       step(*at, under);
     }
     const UnitMask undefined = under[always];
     const Instruction* last = block.last;
-    if (last != nullptr && last->has(property::IndirectBranch))
+    if (last != nullptr && (last->has(property::IndirectBranch) || hasGoto))
       for (const Successor& edge : block.successors)
         undefined_.add(*edge.block, undefined);
-    else if (last == nullptr || !last->has(property::Terminator) || last->condition != always)
+    else if (last == nullptr || !last->endsFlow())
       undefined_.add(*followerOf(block), undefined);
   }
 

@@ -131,7 +131,7 @@ private:
         hasCopies = true;
         const Register reg =
             entry.partner != noIndex ? ranges_.uses[entry.partner].assigned : entry.fixedPartner;
-        if (reg == noRegister || (unitsOf(reg) & reserved_) != 0)
+        if (reg == noRegister || (unitsOf(reg) & candidatesFor(piece).units) == 0)
           continue;
         auto hint = std::ranges::find(hints_, reg, &Hint::reg);
         if (hint == hints_.end())

@@ -13,7 +13,8 @@ namespace nj {
 AllocationChecker::AllocationChecker(const Function& function)
     : function_(function), names_(function.registerLimit()) {
   for (Register reg = 1; reg < function.target.registers.size(); ++reg)
-    if ((function.target.registers[reg].units & ~function.arguments) == 0)
+    if ((function.target.registers[reg].units & ~function.arguments) == 0 &&
+        !function.target.isConstant(reg))
       onEntry_.emplace_back(reg, names_[reg] = ++nameCount_);
   const FlowGraph graph = flowGraphOf(function);
   for (const FlowGraph::Id id : graph.order())
@@ -75,7 +76,7 @@ void AllocationChecker::nameBlock(const Block& block) {
   for (const Instruction* at = block.first; at != nullptr; at = at->next) {
     const auto isReserved = [&](const Operand& operand) {
       return !isVirtual(operand.id) &&
-             (function_.target.registers[operand.id].units & function_.reserved) != 0;
+             (function_.target.registers[operand.id].units & ~function_.reserved) == 0;
     };
     if (at->opcode == generic::Phi) {
       names_[at->operand(0).id] = ++nameCount_;

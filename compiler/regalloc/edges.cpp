@@ -1,6 +1,7 @@
 #include "compiler/regalloc/edges.h"
 
 #include "compiler/machine/control_flow.h"
+#include "compiler/machine/unit_liveness.h"
 
 namespace nj {
 namespace {
@@ -35,9 +36,11 @@ bool canHoist(const Function& function, const Block& middle, std::span<const Uni
   for (const Successor& edge : from.successors)
     if (edge.block != &middle)
       needed |= liveIn[edge.block->id];
-  for (const Instruction* at = from.firstTerminator(); at != nullptr; at = at->next)
+  for (const Instruction* at = from.firstTerminator(); at != nullptr; at = at->next) {
     if (!at->has(property::Branch))
       return false;
+    needed |= unitEffects(function.target, *at).reads;
+  }
   float count = 0;
   for (const Instruction* at = middle.first; at != middle.last; at = at->next) {
     if (!at->operand(0).isDef || (function.target.registers[at->operand(0).id].units & needed) != 0)

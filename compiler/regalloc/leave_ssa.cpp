@@ -168,17 +168,19 @@ bool isRepeatable(const Function& function, const Instruction& instruction) {
   using namespace property;
   if (instruction.operandCount == 0 || !instruction.operand(0).isDef)
     return false;
-  bool hasSlot = false;
+  bool isFixed = instruction.has(Constant);
   for (const Operand& operand : instruction.operands().subspan(1)) {
-    if (operand.isRegister())
+    if (operand.isRegister() && !function.target.isConstant(operand.id))
       return false;
+    if (operand.kind == Operand::Kind::Constant)
+      isFixed = true;
     if (operand.kind == Operand::Kind::Slot)
-      hasSlot = !instruction.has(Loads) ||
+      isFixed = !instruction.has(Loads) ||
                 (instruction.isInvariant &&
                  function.frame.slots[operand.id].kind == Slot::Kind::Argument);
   }
-  return (hasSlot || instruction.has(Constant)) && !instruction.has(Stores | SideEffects) &&
-         !instruction.isVolatile && !instruction.readsFlags() && !instruction.writesFlags();
+  return isFixed && !instruction.has(Stores | SideEffects) && !instruction.isVolatile &&
+         !instruction.readsFlags() && !instruction.writesFlags();
 }
 
 void leaveSsa(Function& function, bool rematerialise) {

@@ -17,7 +17,8 @@ constexpr bool isVirtual(Register reg) {
   return reg >= firstVirtual;
 }
 
-/// A register unit is a smallest piece of a register. Two registers alias if they share one.
+/// A register unit is a smallest piece of a register. Two registers alias if they share one. A
+/// register without units, such as one that always reads as zero, is a constant to shared code.
 using UnitMask = std::uint64_t;
 using ClassId = std::uint8_t;
 
@@ -54,6 +55,12 @@ enum : Opcode {
   EmptyAsm,
   /// A terminator without code.
   Unreachable,
+  /// An immediate that is an index into Function::assemblies, then any operands.
+  InlineAsm,
+  /// The same with Block operands and without defs: a terminator that may go on to the next one.
+  InlineAsmGoto,
+  /// A rule for unwinders, which holds from here on: see CallFrameRule. Only in laid-out code.
+  CallFrame,
   count
 };
 } // namespace generic
@@ -71,7 +78,7 @@ enum : std::uint32_t {
   /// Only writes the flags.
   Compare = 1U << 6,
   Predicable = 1U << 7,
-  /// Operands 1 and 2 can be swapped.
+  /// Operands 1 and 2 can be swapped, if any condition is turned into its opposite.
   Commutes = 1U << 8,
   /// Gives a constant from no register, so it can be repeated anywhere.
   Constant = 1U << 9,
@@ -83,10 +90,16 @@ enum : std::uint32_t {
   IndirectBranch = 1U << 13,
   /// Leaves the function; with Call, a tail call.
   Return = 1U << 14,
-  /// More operands may follow those of the row.
+  /// Any operands may follow those of the row. Physical registers and clobbers always may.
   Variadic = 1U << 15,
   /// Replaced by frame lowering at the latest.
   Pseudo = 1U << 16,
+  /// Overwrites the flags in passing. Nothing reads them, unless Instruction::setsFlags.
+  ClobbersFlags = 1U << 17,
+  /// Its condition is about its operands, and not about the flags.
+  TestsOperands = 1U << 18,
+  /// Targets number their own from here.
+  FirstOfTarget = 1U << 24,
 };
 } // namespace property
 
@@ -95,10 +108,10 @@ struct OperandRow {
     None,
     Def,
     Use,
-    /// A use, or before frame lowering a stack slot.
+    /// A use, an immediate that stands for no register, or before frame lowering a stack slot.
     Base,
     Immediate,
-    /// An immediate or a symbol.
+    /// An immediate, or the address of a symbol, block, jump table or pooled constant.
     Literal,
     Symbol,
     Block,
@@ -119,9 +132,9 @@ struct InstructionRow {
   /// Assembly, with $0… for operands, and braces for what the target's printer fills in.
   std::string_view syntax;
   /// The encoding with all fields zero.
-  std::uint32_t bits = 0;
+  std::uint64_t bits = 0;
   std::uint32_t properties = 0;
-  std::array<OperandRow, 6> operands = {};
+  std::array<OperandRow, 8> operands = {};
   /// The target's feature bits that a CPU needs for it.
   std::uint32_t features = 0;
 
@@ -172,10 +185,15 @@ struct TargetDescription {
   Register framePointer;
   /// Holds the return address on entry, or noRegister.
   Register linkRegister;
-  /// The unconditional and conditional branch: one Block operand.
+  /// The unconditional branch: one Block operand. A conditional one may have another opcode.
   Opcode branch;
   std::uint8_t wordBytes;
   std::uint8_t stackAlignment;
+  /// The DWARF column of the return address, and how many bytes of it a call pushes.
+  std::uint16_t returnAddressColumn = 0;
+  std::uint8_t pushedByCall = 0;
+
+  bool isConstant(Register reg) const { return !isVirtual(reg) && registers[reg].units == 0; }
 };
 
 } // namespace nj

@@ -16,6 +16,10 @@ constexpr auto withGenericRows(const InstructionRow (&own)[Count]) {
       {.name = "UNDEFINED", .properties = Variadic | Constant},
       {.name = "EMPTYASM", .properties = Variadic | SideEffects | WritesFlags},
       {.name = "UNREACHABLE", .properties = Terminator},
+      {.name = "INLINEASM", .properties = Variadic | SideEffects | Loads | Stores | WritesFlags},
+      {.name = "INLINEASMGOTO",
+       .properties = Variadic | SideEffects | Loads | Stores | WritesFlags | Terminator},
+      {.name = "CALLFRAME", .properties = Variadic | SideEffects},
   }};
   std::ranges::copy(own, rows.begin() + generic::count);
   return rows;

@@ -17,6 +17,7 @@ const TargetDescription description = {
     .branch = B,
     .wordBytes = 4,
     .stackAlignment = 8,
+    .returnAddressColumn = 14,
 };
 
 } // namespace nj::arm

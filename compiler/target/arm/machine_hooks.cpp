@@ -75,6 +75,12 @@ struct FloatForm {
 constexpr std::array<FloatForm, 4> floatForms = {
     {{VLDRS, VLDRSpost, 4}, {VLDRD, VLDRDpost, 8}, {VSTRS, VSTRSpost, 4}, {VSTRD, VSTRDpost, 8}}};
 
+constexpr TargetPass ownPasses[] = {
+    {"merge-accesses", "load and store multiple", TargetPass::When::Framed, mergeAccesses},
+    {"compared-moves", "a move and a compare of the same value as one instruction",
+     TargetPass::When::Framed, foldComparedMoves},
+};
+
 class Hooks final : public MachineHooks {
 public:
   UnitMask frameRegisters(const Frame& frame) const override { return arm::frameRegisters(frame); }
@@ -143,8 +149,9 @@ public:
     return function.make(opcode, {def(stepped), use(data), use(base), immediate(step)});
   }
 
-  void mergeAccesses(Function& function) const override { arm::mergeAccesses(function); }
-  void foldComparedMoves(Function& function) const override { arm::foldComparedMoves(function); }
+  bool writesBack() const override { return true; }
+  bool predicates() const override { return true; }
+  std::span<const TargetPass> passes() const override { return ownPasses; }
 };
 
 } // namespace
