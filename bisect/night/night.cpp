@@ -4,6 +4,8 @@
 #include "bisect/night/blame.h"
 #include "bisect/night/drift.h"
 #include "bisect/night/follow_up.h"
+#include "bisect/night/night_journal.h"
+#include "bisect/night/queue.h"
 #include "bisect/night/relapse.h"
 #include "bisect/night/watch.h"
 #include "bisect/revert/revert.h"
@@ -42,9 +44,9 @@ void forEachOpen(Runner& runner, const std::string& compiler, Report& report,
 }
 
 void watchCompiler(Runner& runner, const std::string& compiler, const NightOptions& options,
-                   Report& report) {
+                   NightJournal& journal, Report& report) {
   if (!attempt(report, compiler, [&] {
-        runner.compiler(compiler).tip();
+        journal.recordTip();
         chooseStarts(runner, compiler, options.since);
       }))
     return;
@@ -127,7 +129,13 @@ Report runNight(Runner& runner, const NightOptions& options) {
 
   Report report;
   for (const std::string& compiler : compilers) {
-    watchCompiler(runner, compiler, options, report);
+    NightJournal journal(runner, compiler);
+    watchCompiler(runner, compiler, options, journal, report);
+    journal.finish(report);
+  }
+  if (options.bisect)
+    attempt(report, "the queue", [&] { workQueue(runner); });
+  for (const std::string& compiler : compilers) {
     for (const Regression& regression : runner.regressions().list(true, compiler)) {
       report.regressions.push_back(reportOn(regression, runner.runs(), runner.stateFolder()));
       report.regressions.back().isNew = !regression.announced;

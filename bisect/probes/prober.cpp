@@ -1,6 +1,7 @@
 #include "bisect/probes/prober.h"
 
 #include "bisect/search/oracle.h"
+#include "harness/store/commit_store.h"
 #include "harness/support/error.h"
 #include "harness/support/log.h"
 
@@ -33,9 +34,12 @@ Prober::Prober(Compiler& compiler, Gauge& gauge, Allowance& allowance, Connectio
     return;
   store_.emplace(*database);
   record_.id = store_->open(record_);
+  presence_.emplace(*database, Presence::Bisection, record_.id);
   stored_ = store_->probes(record_.id);
   std::erase_if(stored_, [](const ProbeRecord& probe) { return !probe.trusted; });
   const Strings line = compiler.line(record_.good, record_.bad);
+  CommitStore(*database).recordLine(compiler, line);
+  store_->setLine(record_.id, line);
   for (const std::string& revision : store_->recentRevisions(record_.compiler))
     if (contains(line, revision) && compiler.isBuilt(revision))
       built_.insert(revision);
@@ -120,6 +124,8 @@ ProbeRecord Prober::measure(const std::string& revision, Effort effort) {
                        (effort != Effort::Recall && !samplesCheaply()) ||
                        (clean && compiler_.hasHistory() && !builtClean_.contains(revision)));
   log::progress("probing " + shortId(revision));
+  if (store_)
+    store_->setProbing(record_.id, revision);
   const int buildsBefore = compiler_.builds();
   const Stopwatch watch;
   const std::optional<Reading> reading = gauge_.read(revision, effort);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "harness/detect/gauge.h"
+#include "harness/store/presence.h"
 #include "harness/store/probe_store.h"
 #include "harness/support/stopwatch.h"
 #include "harness/toolchain/compiler.h"
@@ -82,6 +83,7 @@ private:
   Gauge& gauge_;
   Allowance& allowance_;
   std::optional<ProbeStore> store_;
+  std::optional<Presence> presence_;
   BisectionRecord record_;
   std::vector<ProbeRecord> stored_;
   std::vector<ProbeRecord> resumed_;

@@ -41,8 +41,8 @@ std::string readCxx(const TomlTable& table) {
 }
 
 std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
-  for (const char* key :
-       {"repo", "branch", "build", "cc", "cxx", "paths", "incremental", "build_timeout", "revert"})
+  for (const char* key : {"repo", "branch", "build", "cc", "cxx", "paths", "incremental",
+                          "build_timeout", "revert", "commit_url"})
     if (table.has(key))
       table.fail(key, fmt::format("\"{}\" is for a compiler built from git, but this one has "
                                   "\"revisions\"; keep one of them",
@@ -68,7 +68,7 @@ std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
 
 CompilerConfig readCompiler(const std::string& name, const TomlTable& table, const Path& folder) {
   table.allowOnly({"repo", "branch", "build", "cc", "cxx", "paths", "incremental", "build_timeout",
-                   "revert", "revisions", "env", "tools"});
+                   "revert", "commit_url", "revisions", "env", "tools"});
   CompilerConfig compiler{.name = name, .environment = table.textMap("env")};
   for (const std::string& tool : table.texts("tools"))
     compiler.tools.push_back(resolveProgram(tool, folder));
@@ -105,6 +105,12 @@ CompilerConfig readCompiler(const std::string& name, const TomlTable& table, con
   compiler.incremental = table.boolean("incremental", compiler.incremental);
   compiler.buildTimeout = table.number("build_timeout", compiler.buildTimeout, 0.1, 1e6);
   compiler.revert = readRevertPolicy(table.table("revert"));
+  if (table.has("commit_url")) {
+    const std::string& url = compiler.commitUrl = table.text("commit_url");
+    if (!(url.starts_with("https://") || url.starts_with("http://")) || !contains(url, "{commit}"))
+      table.fail("commit_url", R"("commit_url" is a web address with {commit} for the hash, as in )"
+                               R"("https://git.example.org/cc/commit/{commit}")");
+  }
   return compiler;
 }
 

@@ -32,6 +32,8 @@ struct CompilerConfig {
   bool incremental = true;
   double buildTimeout = 24 * 3600;
   RevertPolicy revert;
+  /// The page of a commit on its forge, with "{commit}" for the hash; empty to go by `repo`.
+  std::string commitUrl;
   /// …or installed compilers, oldest first.
   std::vector<Release> releases;
 

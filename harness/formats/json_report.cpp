@@ -4,6 +4,7 @@
 #include "harness/formats/explanation_json.h"
 #include "harness/formats/json_document.h"
 #include "harness/formats/revert_report.h"
+#include "harness/store/queue_store.h"
 
 namespace nightjar {
 namespace {
@@ -185,6 +186,17 @@ std::string regressionsJson(const std::vector<RegressionReport>& regressions) {
 
 std::string regressionJson(const RegressionReport& regression) {
   return dump(regressionObject(regression));
+}
+
+std::string requestsJson(const std::vector<WorkRequest>& requests) {
+  return dump({{"requests", arrayOf(requests, [](const WorkRequest& request) {
+                  return Json{
+                      {"id", request.id},
+                      {"action", request.action},
+                      {"regression", request.regression == 0 ? Json() : Json(request.regression)},
+                      {"state", request.state},
+                      {"note", request.note}};
+                })}});
 }
 
 std::string checksJson(const std::vector<Check>& checks) {

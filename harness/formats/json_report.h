@@ -6,11 +6,14 @@
 
 namespace nightjar {
 
+struct WorkRequest;
+
 std::string runJson(const Report& report);
 std::string comparisonJson(const Report& report);
 std::string nightJson(const Report& report);
 std::string regressionsJson(const std::vector<RegressionReport>& regressions);
 std::string regressionJson(const RegressionReport& regression);
+std::string requestsJson(const std::vector<WorkRequest>& requests);
 std::string checksJson(const std::vector<Check>& checks);
 
 /// A flat object of strings, and of the literals true and false.

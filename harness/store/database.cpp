@@ -135,6 +135,13 @@ void lockCompiler(Connection& database, const std::string& compiler) {
   }
 }
 
+bool tryLockCompilerUntilCommit(Connection& database, const std::string& compiler) {
+  return database
+      .query("SELECT pg_try_advisory_xact_lock($1, hashtext($2)) AS got",
+             {compilerLock, compiler})[0]
+      .boolean("got");
+}
+
 void dumpDatabase(Connection& database, const Path& file) {
   const Path whole = absolutePath(file);
   if (!isFolder(whole.parent_path()) || isFolder(whole))

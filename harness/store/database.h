@@ -19,6 +19,8 @@ int schemaVersion(Connection& database);
 /// Waits until no other nightjar works on this compiler's regressions, from any machine. The lock
 /// lasts as long as the connection.
 void lockCompiler(Connection& database, const std::string& compiler);
+/// The same lock without waiting, for the rest of the transaction.
+bool tryLockCompilerUntilCommit(Connection& database, const std::string& compiler);
 
 void dumpDatabase(Connection& database, const Path& file);
 /// Refuses a database that holds runs, unless `replace`. All or nothing.

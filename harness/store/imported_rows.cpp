@@ -62,6 +62,17 @@ std::string timestampText(Timestamp time) {
                      number > 0 ? "" : " BC");
 }
 
+std::string literalPattern(const std::string& text) {
+  return replaceAll(replaceAll(replaceAll(text, "\\", "\\\\"), "%", "\\%"), "_", "\\_");
+}
+
+Strings wordPatterns(const std::string& text) {
+  Strings patterns = splitWords(text);
+  for (std::string& word : patterns)
+    word = "%" + literalPattern(word) + "%";
+  return patterns;
+}
+
 RunInfo runInfoOf(const Row& row) {
   return {.id = row.rawInteger(0),
           .order = std::string(row.raw(1)),

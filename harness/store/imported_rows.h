@@ -19,6 +19,19 @@ std::string checkedName(const std::string& name, std::string_view what);
 /// A Timestamp from a timestamptz in a binary result, and a parameter for such a column.
 Timestamp timestampOf(const Row& row, int column);
 std::string timestampText(Timestamp time);
+/// 0 for NULL.
+inline Timestamp optionalTimestampOf(const Row& row, int column) {
+  return row.raw(column).empty() ? 0 : timestampOf(row, column);
+}
+
+/// A double precision in a binary result.
+inline double numberOf(const Row& row, int column) {
+  return std::bit_cast<double>(row.rawInteger(column));
+}
+
+/// For LIKE: a pattern that matches just `text`, and for each word one that matches it anywhere.
+std::string literalPattern(const std::string& text);
+Strings wordPatterns(const std::string& text);
 
 /// The columns that runInfoOf expects at the start of a binary row.
 constexpr std::string_view runColumns =

@@ -25,19 +25,6 @@ Strings fieldsOf(const std::string& order) {
   return fields;
 }
 
-/// Those that need no fetch come first.
-Strings knownRepositories(Connection& database) {
-  Strings origins;
-  for (const Row& row : database.query("SELECT origin FROM order_repository ORDER BY origin"))
-    if (const std::string origin = row.text("origin"); isUrl(origin) || isFolder(origin))
-      origins.push_back(origin);
-  for (const Path& clone : listFolder(stateFolder() / "clones"))
-    if (clone.extension() == ".git")
-      origins.push_back(clone);
-  std::ranges::partition(origins, std::not_fn(isUrl));
-  return origins;
-}
-
 /// A repository that cannot be read must not cost a run: its commits wait until it can.
 Numbers lookUp(const Strings& repositories, Strings hashes) {
   Numbers numbers;
@@ -175,6 +162,18 @@ bool hasHashes(Connection& database, Id suite) {
 }
 
 } // namespace
+
+Strings knownRepositories(Connection& database) {
+  Strings origins;
+  for (const Row& row : database.query("SELECT origin FROM order_repository ORDER BY origin"))
+    if (const std::string origin = row.text("origin"); isUrl(origin) || isFolder(origin))
+      origins.push_back(origin);
+  for (const Path& clone : listFolder(stateFolder() / "clones"))
+    if (clone.extension() == ".git")
+      origins.push_back(clone);
+  std::ranges::partition(origins, std::not_fn(isUrl));
+  return origins;
+}
 
 std::vector<Id> addOrderRepository(Connection& database, const std::string& origin) {
   const std::string whole = isUrl(origin) ? origin : absolutePath(origin).string();

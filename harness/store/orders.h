@@ -8,6 +8,9 @@
 
 namespace nightjar {
 
+/// Paths and URLs; those that need no fetch come first.
+Strings knownRepositories(Connection& database);
+
 /// Remembers a repository, given by path or URL, and looks up the orders that wait for one. Returns
 /// the machines whose runs now sort differently. What is no repository is an InputError.
 std::vector<Id> addOrderRepository(Connection& database, const std::string& origin);

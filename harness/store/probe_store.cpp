@@ -16,12 +16,22 @@ std::int64_t ProbeStore::open(const BisectionRecord& bisection) {
   return rows[0].integer("id");
 }
 
+void ProbeStore::setLine(std::int64_t bisection, const Strings& line) {
+  database_.query("UPDATE bisection SET line = $2 WHERE id = $1 AND NOT line @> ARRAY[good, bad]",
+                  {bisection, line});
+}
+
+void ProbeStore::setProbing(std::int64_t bisection, const std::string& revision) {
+  database_.query("UPDATE bisection SET probing = $2 WHERE id = $1", {bisection, revision});
+}
+
 void ProbeStore::finish(std::int64_t bisection) {
   database_.query("UPDATE bisection SET finished = true WHERE id = $1", {bisection});
 }
 
 void ProbeStore::add(std::int64_t bisection, const ProbeRecord& probe) {
   database_.query(R"(
+      WITH ended AS (UPDATE bisection SET probing = '' WHERE id = $1)
       INSERT INTO probe
              (bisection_id, revision, outcome, value, signature, kind, identity, log, seconds)
       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9))",

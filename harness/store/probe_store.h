@@ -43,6 +43,10 @@ public:
 
   /// The id of last week's unfinished search with the same key, or else of a new one.
   std::int64_t open(const BisectionRecord& bisection);
+  /// The revisions between its ends. A search that goes on within its old line keeps that.
+  void setLine(std::int64_t bisection, const Strings& line);
+  /// Until the next probe is added.
+  void setProbing(std::int64_t bisection, const std::string& revision);
   void finish(std::int64_t bisection);
   void add(std::int64_t bisection, const ProbeRecord& probe);
   /// All of its probes so far, or those of one revision, are not to be used again.

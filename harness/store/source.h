@@ -48,6 +48,8 @@ struct RunInfo {
   Id descriptionId = 0;
   /// Changes whenever the run's samples do, which its id need not. With the id, a key for caches.
   std::int64_t version = 0;
+  /// Of the nightly's revision.
+  std::string subject;
 };
 
 /// Every list that is not empty narrows the choice. Unknown names and ids choose nothing.
@@ -107,6 +109,8 @@ public:
 
   /// All of them, or the last so many.
   virtual std::vector<RunInfo> runs(std::optional<std::size_t> last = std::nullopt) = 0;
+  /// Likewise, without those that only a bisection or a comparison made, unless all are such.
+  virtual std::vector<RunInfo> nights(std::optional<std::size_t> last) { return runs(last); }
   /// A run with at most so many before and after it; nothing if the source has no such run.
   virtual std::vector<RunInfo> runsAround(Id run, std::size_t before, std::size_t after) = 0;
 
@@ -119,6 +123,11 @@ std::vector<SourceInfo> listSources(Connection& database);
 /// Null if there is none. A Source is for one task: it does not see metrics that are added later.
 std::unique_ptr<Source> openSource(Connection& database, Reference source);
 std::unique_ptr<Source> openSourceOfRun(Connection& database, Reference run);
+
+/// What the name of one of the nightly's metrics implies.
+MetricSchema nightlyMetric(const std::string& name);
+/// Whether another machine would have measured the same.
+bool isExactNightlyMetric(std::string_view name);
 
 /// What a RunInfo::descriptionId stands for.
 Keys readDescription(Connection& database, Reference description);

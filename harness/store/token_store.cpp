@@ -27,8 +27,9 @@ void TokenStore::remove(const std::string& name) {
                    names.empty() ? "" : suggestion(name, names, "tokens"));
 }
 
-bool TokenStore::has(const std::string& hash) {
-  return !database_.query("SELECT FROM token WHERE hash = $1", {hash}).empty();
+std::optional<std::string> TokenStore::nameOf(const std::string& hash) {
+  const Rows rows = database_.query("SELECT name FROM token WHERE hash = $1", {hash});
+  return rows.empty() ? std::nullopt : std::optional(rows[0].text("name"));
 }
 
 std::vector<TokenEntry> TokenStore::all() {

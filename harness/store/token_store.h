@@ -19,7 +19,8 @@ public:
   void add(const std::string& name, const std::string& hash);
   /// An unknown name is an InputError.
   void remove(const std::string& name);
-  bool has(const std::string& hash);
+  bool has(const std::string& hash) { return nameOf(hash).has_value(); }
+  std::optional<std::string> nameOf(const std::string& hash);
   /// By name.
   std::vector<TokenEntry> all();
 

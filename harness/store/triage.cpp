@@ -158,7 +158,7 @@ Strings linkedBugs(const TriageRecord& record) {
 }
 
 void triage(Connection& database, const std::vector<std::int64_t>& regressions,
-            TriageEntry decision) {
+            TriageEntry decision, bool mayWait) {
   decision.subject = trim(decision.subject);
   if (trim(decision.who).empty())
     decision.who = accountName();
@@ -169,10 +169,14 @@ void triage(Connection& database, const std::vector<std::int64_t>& regressions,
     for (const std::int64_t id : regressions)
       compilers.insert(store.require(id).compiler);
   compilers.erase("");
-  for (const std::string& compiler : compilers)
-    lockCompiler(database, compiler);
+  if (mayWait)
+    for (const std::string& compiler : compilers)
+      lockCompiler(database, compiler);
 
   Transaction transaction(database);
+  for (const std::string& compiler : compilers)
+    if (!tryLockCompilerUntilCommit(database, compiler))
+      throw InputError("a night or a worker is busy with {}; merge when it has finished", compiler);
   lockImported(database);
   for (const std::int64_t id : std::set(regressions.begin(), regressions.end()))
     apply(database, store.require(id), decision);

@@ -33,8 +33,9 @@ bool isAcknowledged(const TriageRecord& record);
 Strings linkedBugs(const TriageRecord& record);
 
 /// Applies a decision to all of `regressions`, or to none: one that does not fit a regression's
-/// state is an InputError. Without `who`, it is the user's account name.
+/// state is an InputError. Without `who`, it is the user's account name. A merge must wait for a
+/// night that is at work on the compiler; unless it `mayWait`, that is an InputError too.
 void triage(Connection& database, const std::vector<std::int64_t>& regressions,
-            TriageEntry decision);
+            TriageEntry decision, bool mayWait = true);
 
 } // namespace nightjar

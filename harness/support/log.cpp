@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <mutex>
 
 #include <unistd.h>
@@ -17,6 +18,7 @@ std::mutex mutex;
 bool isQuiet = false;
 bool progressShown = false;
 Clock::time_point lastLine = Clock::now();
+std::vector<std::string*> transcripts;
 
 bool isTerminal(std::FILE* stream) {
   const char* term = std::getenv("TERM");
@@ -34,7 +36,33 @@ void writeLine(const std::string& line) {
   lastLine = Clock::now();
 }
 
+void transcribe(std::string_view line) {
+  constexpr std::size_t longest = std::size_t{64} << 10;
+  const std::time_t now = std::time(nullptr);
+  for (std::string* text : transcripts) {
+    *text += fmt::format("{:02}:{:02}:{:02} {}\n", now / 3600 % 24, now / 60 % 60, now % 60,
+                         printable(line));
+    if (text->size() > longest)
+      text->erase(0, text->find('\n', text->size() - longest) + 1);
+  }
+}
+
 } // namespace
+
+Transcript::Transcript() {
+  const std::lock_guard lock(mutex);
+  transcripts.push_back(&text_);
+}
+
+Transcript::~Transcript() {
+  const std::lock_guard lock(mutex);
+  std::erase(transcripts, &text_);
+}
+
+std::string Transcript::text() const {
+  const std::lock_guard lock(mutex);
+  return text_;
+}
 
 void setQuiet(bool quiet) {
   isQuiet = quiet;
@@ -65,12 +93,14 @@ void clearProgress() {
 
 void writeNote(std::string_view text) {
   const std::lock_guard lock(mutex);
+  transcribe(text);
   if (!isQuiet)
     writeLine(printable(text));
 }
 
 void writeProblem(std::string_view label, std::string_view text) {
   const std::lock_guard lock(mutex);
+  transcribe(fmt::format("{}: {}", label, text));
   writeLine(wantsColour(stderr) ? fmt::format("\033[1;31m{}:\033[m {}", label, printable(text))
                                 : fmt::format("{}: {}", label, printable(text)));
 }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -17,6 +18,22 @@ bool wantsColour(std::FILE* stream);
 /// What is being done now: one overwritten line on a terminal, a line every ten seconds elsewhere.
 void progress(std::string_view text);
 void clearProgress();
+
+/// Keeps the last 64 kB of the notes and problems that are written while it lives, even if they
+/// are not shown.
+class Transcript {
+public:
+  Transcript();
+  ~Transcript();
+  Transcript(const Transcript&) = delete;
+  Transcript& operator=(const Transcript&) = delete;
+
+  /// Each line starts with the time of day, in UTC.
+  std::string text() const;
+
+private:
+  std::string text_;
+};
 
 void writeNote(std::string_view text);
 void writeProblem(std::string_view label, std::string_view text);
