@@ -33,7 +33,7 @@ BENCHMARK(build)->Name("dag/build")->Arg(4)->Arg(4096);
 void legalize(benchmark::State& state) {
   Dag dag;
   Dag legal;
-  Legalizer legalizer(arm::lowering(), 32, legal, [](std::string_view) { return SymbolId{0}; });
+  Legalizer legalizer(arm::lowering(), 32, legal, [](std::string_view) { return SymbolUse{}; });
   buildRounds(dag, Type::integer(state.range(0)), 64);
   for ([[maybe_unused]] const auto iteration : state)
     legalizer.run(dag);

@@ -20,7 +20,7 @@ public:
   Pipeline(llvm::Module& module, OutputOptions output, PassRunner& passes)
       : target_(findTarget(module.getTargetTriple())), passes_(passes),
         writer_(module, target_, output), code_(target_.description),
-        selector_(module, target_, writer_, code_) {}
+        selector_(module, target_, writer_, code_, output.positionIndependent) {}
 
   void compile(llvm::Function& function);
   std::string finish();

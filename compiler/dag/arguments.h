@@ -2,6 +2,7 @@
 // Caller and callee both use it, so they cannot disagree.
 #pragma once
 
+#include "compiler/dag/convention.h"
 #include "compiler/dag/node.h"
 
 namespace nj::dag {
@@ -22,24 +23,33 @@ public:
   ArgumentPlaces(const TargetDescription& target, const CallingConvention& convention,
                  bool forResults)
       : target_(target), convention_(convention),
-        integers_(forResults ? convention.integerResults : convention.integerArguments) {}
+        registers_(forResults ? convention.results : convention.arguments),
+        sharesPositions_(convention.sharesPositions && !forResults) {}
 
-  /// For a word, or a float if the convention has registers for floats.
+  /// For a legal integer, or a float or vector if the convention has registers for floats.
   Place next(Type type, unsigned alignment);
   Spread nextAggregate(std::uint64_t bytes, unsigned alignment);
 
-  std::span<const Register> freeIntegers() const { return integers_.subspan(usedIntegers_); }
+  std::span<const Register> freeIntegers() const {
+    return registers_.integers.subspan(usedIntegers_);
+  }
+  /// How many registers hold floats or vectors.
+  unsigned floatCount() const { return floatCount_; }
   std::uint32_t stackBytes() const { return stackBytes_; }
 
 private:
+  Register nextInteger(unsigned alignment);
+  Register nextFloat(Type type);
   void alignRegisters(unsigned alignment);
   std::uint32_t onStack(std::uint64_t bytes, unsigned alignment);
 
   const TargetDescription& target_;
   const CallingConvention& convention_;
-  std::span<const Register> integers_;
+  const ConventionRegisters& registers_;
+  const bool sharesPositions_;
   std::size_t usedIntegers_ = 0;
   UnitMask usedFloats_ = 0;
+  unsigned floatCount_ = 0;
   std::uint32_t stackBytes_ = 0;
 };
 

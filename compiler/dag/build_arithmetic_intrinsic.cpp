@@ -105,10 +105,15 @@ Value Builder::reduce(unsigned intrinsic, llvm::ArrayRef<Scalars> inputs) {
   for (const Scalars& input : inputs) {
     for (const Value next : input) {
       const std::array pair = {total, next};
-      total = !total                              ? next
-              : operation != std::end(operations) ? dag_.binary(operation->second, total, next)
-              : next.type().isFloat() ? floatIntrinsic(choice->second, next.type(), pair)
-                                      : integerIntrinsic(choice->second, next.type(), pair);
+      const bool isFloat = next.type().isFloat();
+      if (!total)
+        total = next;
+      else if (operation != std::end(operations))
+        total = isFloat ? floatBinary(operation->second, total, next)
+                        : dag_.binary(operation->second, total, next);
+      else
+        total = isFloat ? floatIntrinsic(choice->second, next.type(), pair)
+                        : integerIntrinsic(choice->second, next.type(), pair);
     }
   }
   return total;
@@ -190,7 +195,8 @@ Value Builder::asClamp(const llvm::CallInst& call) {
   const auto* outer = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&call);
   const auto* inner = outer ? llvm::dyn_cast<llvm::MinMaxIntrinsic>(outer->getLHS()) : nullptr;
   if (inner == nullptr || inner->getParent() != source_ || !call.getType()->isIntegerTy() ||
-      call.getType()->getIntegerBitWidth() > word_.bits() || !inner->isSigned())
+      call.getType()->getIntegerBitWidth() > word_.bits() || !inner->isSigned() ||
+      !lowering_.has(Op::ClampSigned, word_))
     return {};
   const bool raisesFirst = inner->getIntrinsicID() == id::smax;
   const auto* least = llvm::dyn_cast<llvm::ConstantInt>((raisesFirst ? inner : outer)->getRHS());
@@ -211,9 +217,9 @@ Value Builder::asClamp(const llvm::CallInst& call) {
 
 Value Builder::saturate(Op op, bool isSigned, Value a, Value b) {
   const Type type = a.type();
-  if (type == word_ && isSigned)
+  if (type == word_ && isSigned && lowering_.has(Op::AddSaturated, type))
     return dag_.binary(op == Op::Add ? Op::AddSaturated : Op::SubSaturated, a, b);
-  if (type.bits() + 1 < word_.bits()) {
+  if (type.bits() + 1 < word_.bits() && lowering_.has(Op::ClampSigned, word_)) {
     const Value wideA = dag_.resize(a, word_, isSigned);
     const Value exact = dag_.binary(op, wideA, dag_.resize(b, word_, isSigned));
     return dag_.resize(

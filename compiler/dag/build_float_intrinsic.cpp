@@ -33,24 +33,22 @@ const char* libraryName(unsigned intrinsic) {
 
 Value Builder::floatIntrinsic(unsigned intrinsic, Type type, Operands operands, bool mayBeNan) {
   const Value a = operands[0];
-  const bool single = a.bits() == 32;
   switch (intrinsic) {
   case id::fabs:
-    return dag_.unary(Op::FAbs, type, a);
+    return floatUnary(Op::FAbs, a);
   case id::sqrt:
-    return dag_.unary(Op::FSqrt, type, a);
+    return floatUnary(Op::FSqrt, a);
   case id::fmuladd:
-    return dag_.binary(Op::FAdd, operands[2], dag_.binary(Op::FMul, a, operands[1]));
+    return floatBinary(Op::FAdd, operands[2], floatBinary(Op::FMul, a, operands[1]));
   case id::copysign: {
-    const std::uint64_t magnitude = lowBits(a.bits() - 1);
-    const Value sign = dag_.binary(Op::And, asInteger(operands[1]), ~magnitude);
-    return fromInteger(dag_.binary(Op::Or, sign, dag_.binary(Op::And, asInteger(a), magnitude)),
-                       type);
+    const Value sign = dag_.binary(Op::And, asInteger(operands[1]), signBitOf(type));
+    const Value magnitude = dag_.binary(Op::And, asInteger(a), dag_.invert(signBitOf(type)));
+    return fromInteger(dag_.binary(Op::Or, sign, magnitude), type);
   }
   case id::is_fpclass:
     return classTest(a, operands[1].constant());
   case id::canonicalize:
-    return dag_.binary(Op::FMul, a, floatConstant(type, 1));
+    return floatBinary(Op::FMul, a, floatConstant(type, 1.0));
   case id::minimum:
   case id::maximum:
     return floatExtreme(intrinsic == id::minimum, a, operands[1]);
@@ -59,9 +57,9 @@ Value Builder::floatIntrinsic(unsigned intrinsic, Type type, Operands operands, 
     // With -ffast-math they come from plain comparisons, in programs that may not link libm.
     if (mayBeNan)
       break;
-    return dag_.select(dag_.floatCompare(intrinsic == id::minnum ? outcome::Less : outcome::Greater,
-                                         a, operands[1]),
-                       a, operands[1]);
+    return dag_.select(
+        floatCompare(intrinsic == id::minnum ? outcome::Less : outcome::Greater, a, operands[1]), a,
+        operands[1]);
   case id::fptosi_sat:
   case id::fptoui_sat:
     return saturatingConversion(intrinsic == id::fptosi_sat, type, a);
@@ -71,19 +69,12 @@ Value Builder::floatIntrinsic(unsigned intrinsic, Type type, Operands operands, 
       intrinsic = intrinsic == id::lround ? id::llround : id::llrint;
     break;
   case id::powi:
-    return libraryCall(single ? "__powisf2" : "__powidf2", operands, type);
+    return libraryCall(std::string("__powi") + modeOf(type) + "2", operands, type);
   default:
     break;
   }
   const char* name = libraryName(intrinsic);
-  return name == nullptr ? Value()
-                         : libraryCall(std::string(name) + (single ? "f" : ""), operands, type);
-}
-
-Value Builder::floatConstant(Type type, double value) {
-  return dag_.leaf(Op::FloatConstant, type,
-                   type.bits() == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
-                                     : std::bit_cast<std::uint64_t>(value));
+  return name == nullptr ? Value() : mathsCall(name, operands, type);
 }
 
 /// A NaN wins, and -0 is less than 0.
@@ -91,10 +82,10 @@ Value Builder::floatExtreme(bool isMinimum, Value a, Value b) {
   // Equal numbers differ at most in the sign of zero.
   const Value ofEquals =
       fromInteger(dag_.binary(isMinimum ? Op::Or : Op::And, asInteger(a), asInteger(b)), a.type());
-  Value result = dag_.binary(Op::FAdd, a, b);
-  result = dag_.select(dag_.floatCompare(outcome::Equal, a, b), ofEquals, result);
-  result = dag_.select(dag_.floatCompare(outcome::Less, a, b), isMinimum ? a : b, result);
-  return dag_.select(dag_.floatCompare(outcome::Greater, a, b), isMinimum ? b : a, result);
+  Value result = floatBinary(Op::FAdd, a, b);
+  result = dag_.select(floatCompare(outcome::Equal, a, b), ofEquals, result);
+  result = dag_.select(floatCompare(outcome::Less, a, b), isMinimum ? a : b, result);
+  return dag_.select(floatCompare(outcome::Greater, a, b), isMinimum ? b : a, result);
 }
 
 /// The bounds are powers of two, which a float holds exactly.
@@ -102,9 +93,9 @@ Value Builder::saturatingConversion(bool isSigned, Type type, Value value) {
   const double bound = std::ldexp(1, static_cast<int>(type.bits()) - (isSigned ? 1 : 0));
   const Value zero = dag_.constant(type, 0);
   const Value most = isSigned ? dag_.binary(Op::LShr, dag_.allOnes(type), 1) : dag_.allOnes(type);
-  Value result = dag_.unary(isSigned ? Op::FloatToSigned : Op::FloatToUnsigned, type, value);
+  Value result = convert(isSigned ? Op::FloatToSigned : Op::FloatToUnsigned, type, value);
   const auto replaceIf = [&](unsigned outcomes, double limit, Value replacement) {
-    const Value test = dag_.floatCompare(outcomes, value, floatConstant(value.type(), limit));
+    const Value test = floatCompare(outcomes, value, floatConstant(value.type(), limit));
     result = dag_.select(test, replacement, result);
   };
   replaceIf(outcome::Greater | outcome::Equal, bound, most);
@@ -118,27 +109,28 @@ std::pair<Value, Value> Builder::fractionAndExponent(Value value) {
   constexpr unsigned intBytes = 4;
   const Value exponent = dag_.leaf(Op::SlotAddress, word_,
                                    code_.frame.addSlot({Slot::Kind::Local, intBytes, intBytes}));
-  const Value fraction = libraryCall(value.bits() == 32 ? "frexpf" : "frexp",
-                                     std::array{value, exponent}, value.type());
+  const Value fraction = mathsCall("frexp", std::array{value, exponent}, value.type());
   return {fraction, load(llvm::Type::getInt32Ty(context_), exponent, intBytes, false)[0]};
 }
 
 /// Each class is a range of bit patterns; the NaNs are taken without their sign.
 Value Builder::classTest(Value value, unsigned classes) {
-  const unsigned bits = value.bits();
-  const std::uint64_t sign = std::uint64_t{1} << (bits - 1);
-  const std::uint64_t leastNormal = std::uint64_t{1} << (bits == 32 ? 23 : 52);
-  const std::uint64_t infinity = sign - leastNormal;
-  const std::uint64_t quiet = infinity + leastNormal / 2;
-  using Range = std::pair<std::uint64_t, std::uint64_t>;
+  using llvm::APFloat;
+  const llvm::fltSemantics& semantics = semanticsOf(value.type());
+  const llvm::APInt zero(value.bits(), 0);
+  const llvm::APInt sign = llvm::APInt::getSignMask(value.bits());
+  const llvm::APInt leastNormal = APFloat::getSmallestNormalized(semantics).bitcastToAPInt();
+  const llvm::APInt infinity = APFloat::getInf(semantics).bitcastToAPInt();
+  const llvm::APInt quiet = APFloat::getQNaN(semantics).bitcastToAPInt();
+  using Range = std::pair<llvm::APInt, llvm::APInt>;
   const std::array<Range, 10> ranges = {{{infinity + 1, quiet - 1},
                                          {quiet, sign - 1},
                                          {sign + infinity, sign + infinity},
                                          {sign + leastNormal, sign + infinity - 1},
                                          {sign + 1, sign + leastNormal - 1},
                                          {sign, sign},
-                                         {0, 0},
-                                         {1, leastNormal - 1},
+                                         {zero, zero},
+                                         {zero + 1, leastNormal - 1},
                                          {leastNormal, infinity - 1},
                                          {infinity, infinity}}};
   const Value pattern = asInteger(value);
@@ -146,11 +138,11 @@ Value Builder::classTest(Value value, unsigned classes) {
   for (unsigned i = 0; i < ranges.size(); ++i) {
     if ((classes >> i & 1) == 0)
       continue;
-    const auto [least, most] = ranges.at(i);
-    const Value tested = i < 2 ? dag_.binary(Op::And, pattern, sign - 1) : pattern;
-    result =
-        dag_.binary(Op::Or, result,
-                    dag_.compare(Relation::Ule, dag_.binary(Op::Sub, tested, least), most - least));
+    const auto& [least, most] = ranges.at(i);
+    const Value tested = i < 2 ? dag_.binary(Op::And, pattern, integerConstant(sign - 1)) : pattern;
+    const Value offset = dag_.binary(Op::Sub, tested, integerConstant(least));
+    result = dag_.binary(Op::Or, result,
+                         dag_.compare(Relation::Ule, offset, integerConstant(most - least)));
   }
   return result;
 }

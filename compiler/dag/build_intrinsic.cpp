@@ -11,9 +11,6 @@ namespace id = llvm::Intrinsic;
 
 Scalars Builder::intrinsic(const llvm::CallInst& call) {
   const auto argument = [&](unsigned index) { return scalar(call.getArgOperand(index)); };
-  const Access pointer{.bits = word_.bits(),
-                       .alignmentLog =
-                           static_cast<std::uint8_t>(std::countr_zero(target_.wordBytes))};
   switch (call.getIntrinsicID()) {
   case id::lifetime_start:
   case id::lifetime_end:
@@ -52,13 +49,11 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
     memoryIntrinsic(call);
     return {};
   case id::vastart:
-    dag_.store(dag_.leaf(Op::SlotAddress, word_, variadicSlot_), argument(0), pointer);
+    startVariadicList(argument(0));
     return {};
-  case id::vacopy: {
-    const Value position = dag_.load(word_, argument(1), pointer);
-    dag_.store(position, argument(0), pointer);
+  case id::vacopy:
+    copyVariadicList(argument(0), argument(1));
     return {};
-  }
   case id::stacksave:
     return {dag_.effect(Op::GetStack, {&word_, 1}, {})};
   case id::stackrestore:
@@ -74,7 +69,7 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
     libraryCall("__clear_cache", std::array{argument(0), argument(1)}, Type::chain());
     return {};
   case id::get_rounding:
-    return {dag_.effect(Op::RoundingMode, {&word_, 1}, {})};
+    return {dag_.effect(Op::RoundingMode, std::array{Type::integer(32)}, {})};
   case id::thread_pointer:
     return {dag_.leaf(Op::ThreadPointer, word_)};
   case id::frameaddress:
@@ -86,6 +81,8 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
       code_.frame.addressTaken = true;
       return {dag_.leaf(Op::FrameAddress, word_)};
     }
+    if (target_.linkRegister == noRegister)
+      return {dag_.leaf(Op::ReturnAddress, word_)};
     if (returnAddress_ == noRegister)
       returnAddress_ = code_.addRegister(lowering_.tables.wordClass);
     return {dag_.leaf(Op::ReadRegister, word_, returnAddress_)};

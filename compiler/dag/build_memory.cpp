@@ -13,11 +13,9 @@ constexpr std::size_t mostPieces = 16;
 /// Loaded before any is stored, so that they can become one instruction.
 constexpr std::size_t piecesAtOnce = 4;
 
-Access accessAt(std::uint64_t offset, unsigned bits, std::uint64_t alignment,
-                bool isVolatile = false) {
-  return {.bits = bits,
-          .alignmentLog = static_cast<std::uint8_t>(std::countr_zero(alignment | offset)),
-          .isVolatile = isVolatile};
+/// What a piece of a block is moved in.
+Type typeOf(Access access) {
+  return access.bits == vectorBits ? Type::vector(Type::integer(64)) : Type::integer(access.bits);
 }
 
 std::size_t piecesWorthInlining(const Function& code) {
@@ -61,6 +59,31 @@ void Builder::store(llvm::Type* type, const Scalars& parts, Value address, std::
   }
 }
 
+/// prepareFunction() has left only those that the target has, and has added their fences.
+Scalars Builder::atomic(const llvm::Instruction& instruction) {
+  using Update = llvm::AtomicRMWInst;
+  constexpr std::pair<Update::BinOp, Op> updates[] = {
+      {Update::Xchg, Op::AtomicSwap}, {Update::Add, Op::AtomicAdd}, {Update::Sub, Op::AtomicSub},
+      {Update::And, Op::AtomicAnd},   {Update::Or, Op::AtomicOr},   {Update::Xor, Op::AtomicXor},
+      {Update::Nand, Op::AtomicNand}};
+  const auto* update = llvm::dyn_cast<Update>(&instruction);
+  const Op op = update == nullptr ? Op::AtomicCompareSwap
+                                  : std::ranges::find(updates, update->getOperation(),
+                                                      &std::pair<Update::BinOp, Op>::first)
+                                        ->second;
+  const Value first = scalar(instruction.getOperand(1));
+  const Type part = legalizer_.partOf(first.type());
+  Scalars operands = {scalar(instruction.getOperand(0)), dag_.resize(first, part)};
+  if (update == nullptr)
+    operands.push_back(dag_.resize(scalar(instruction.getOperand(2)), part));
+  const Access access = accessAt(0, first.bits(), first.bits() / 8, true);
+  const Value old = dag_.resize(
+      dag_.effect(op, {&part, 1}, operands, std::bit_cast<std::uint64_t>(access)), first.type());
+  if (update != nullptr)
+    return {old};
+  return {old, dag_.compare(Relation::Eq, old, first)};
+}
+
 Value Builder::allocate(const llvm::AllocaInst& alloca) {
   const std::uint64_t element = layout_.getTypeAllocSize(alloca.getAllocatedType());
   const std::uint64_t alignment = alloca.getAlign().value();
@@ -89,15 +112,22 @@ Value Builder::allocate(const llvm::AllocaInst& alloca) {
 
 std::optional<Builder::Pieces> Builder::blockPieces(std::uint64_t bytes, std::uint64_t alignment,
                                                     std::size_t most) const {
-  const std::uint64_t widest = legalizer_.alignsStrictly
-                                   ? std::min<std::uint64_t>(alignment, target_.wordBytes)
-                                   : target_.wordBytes;
+  const bool mayOverlap = lowering_.tables.unaligned == Lowering::Unaligned::All;
+  const std::uint64_t widest =
+      mayOverlap && lowering_.tables.vectorClass ? vectorBits / 8 : target_.wordBytes;
   Pieces pieces;
   for (std::uint64_t offset = 0; offset < bytes; offset += pieces.back().access.bits / 8) {
     if (pieces.size() == most)
       return std::nullopt;
-    pieces.push_back({offset, accessAt(offset, 8 * std::bit_floor(std::min(bytes - offset, widest)),
-                                       alignment)});
+    const std::uint64_t rest = bytes - offset;
+    std::uint64_t size = std::bit_floor(std::min(rest, widest));
+    if (mayOverlap && offset != 0 && rest < widest && size != rest) {
+      size *= 2;
+      offset = bytes - size;
+    }
+    while (legalizer_.neededAlignment(size) > alignment)
+      size /= 2;
+    pieces.push_back({offset, accessAt(offset, 8 * size, alignment)});
   }
   return pieces;
 }
@@ -107,7 +137,7 @@ void Builder::copyInline(Value to, Value from, const Pieces& pieces) {
     const auto group = llvm::ArrayRef(pieces).drop_front(first).take_front(piecesAtOnce);
     Scalars values;
     for (const auto& [offset, access] : group)
-      values.push_back(dag_.load(Type::integer(access.bits), offsetBy(from, offset), access));
+      values.push_back(dag_.load(typeOf(access), offsetBy(from, offset), access));
     const Value* value = values.begin();
     for (const auto& [offset, access] : group)
       dag_.store(*value++, offsetBy(to, offset), access);
@@ -116,8 +146,17 @@ void Builder::copyInline(Value to, Value from, const Pieces& pieces) {
 
 void Builder::fillInline(Value to, Value byte, const Pieces& pieces) {
   const Value pattern = dag_.binary(Op::Mul, dag_.resize(byte, word_), ~0ULL / 255);
-  for (const auto& [offset, access] : pieces)
-    dag_.store(dag_.resize(pattern, Type::integer(access.bits)), offsetBy(to, offset), access);
+  const auto twice = [&](Type type) {
+    if (pattern.isConstant())
+      return dag_.pure(Op::VectorConstant, {&type, 1}, std::array{pattern, pattern});
+    const Value low = dag_.unary(Op::ScalarToVector, type, pattern);
+    return dag_.binary(Op::InterleaveLow, low, low);
+  };
+  for (const auto& [offset, access] : pieces) {
+    const Type type = typeOf(access);
+    dag_.store(type.isVector() ? twice(type) : dag_.resize(pattern, type), offsetBy(to, offset),
+               access);
+  }
 }
 
 void Builder::copyMemory(Value to, Value from, std::uint64_t bytes, std::uint64_t alignment) {

@@ -92,6 +92,9 @@ Scalars Builder::operation(const llvm::User& user, unsigned opcode) {
                     ? Op::Opaque
                     : Op::Fence);
     return {};
+  case Ir::AtomicRMW:
+  case Ir::AtomicCmpXchg:
+    return atomic(llvm::cast<Ir>(user));
   case Ir::BitCast:
     return bitcast(user);
   case Ir::ExtractElement:
@@ -131,47 +134,50 @@ Scalars Builder::operation(const llvm::User& user, unsigned opcode) {
 Value Builder::lane(const llvm::User& user, unsigned opcode, Type type, Operands operands) {
   const Value first = operands[0];
   if (const std::optional<Op> op = binaryOp(opcode))
-    return dag_.binary(*op, first, operands[1]);
+    return type.isFloat() ? floatBinary(*op, first, operands[1])
+                          : dag_.binary(*op, first, operands[1]);
   switch (opcode) {
   case Ir::ICmp:
     return dag_.compare(relationOf(llvm::cast<llvm::CmpInst>(user).getPredicate()), first,
                         operands[1]);
   case Ir::FCmp:
-    return dag_.floatCompare(llvm::cast<llvm::CmpInst>(user).getPredicate(), first, operands[1]);
+    return floatCompare(llvm::cast<llvm::CmpInst>(user).getPredicate(), first, operands[1]);
   case Ir::Select:
     return choose(user, first, operands[1], operands[2]);
   case Ir::FRem:
-    return libraryCall(type.bits() == 32 ? "fmodf" : "fmod", operands, type);
+    return mathsCall("fmod", operands, type);
   case Ir::FNeg:
-    return dag_.unary(Op::FNeg, type, first);
+    return floatUnary(Op::FNeg, first);
   case Ir::Freeze:
     return dag_.unary(Op::Freeze, type, first);
   case Ir::FPExt:
   case Ir::FPTrunc:
-    return dag_.unary(Op::FloatResize, type, first);
+    return convert(Op::FloatResize, type, first);
   case Ir::SIToFP:
-    return dag_.unary(Op::SignedToFloat, type, first);
+    return convert(Op::SignedToFloat, type, first);
   case Ir::UIToFP:
-    return dag_.unary(Op::UnsignedToFloat, type, first);
+    return convert(Op::UnsignedToFloat, type, first);
   case Ir::FPToSI:
-    return dag_.unary(Op::FloatToSigned, type, first);
+    return convert(Op::FloatToSigned, type, first);
   case Ir::FPToUI:
-    return dag_.unary(Op::FloatToUnsigned, type, first);
+    return convert(Op::FloatToUnsigned, type, first);
   default: // The casts between integers and pointers.
     return dag_.resize(first, type, opcode == Ir::SExt);
   }
 }
 
-/// A choice by two comparisons is made in two steps, so that neither needs a register.
+/// Where there are flags, a choice by two comparisons is made in two steps, so that neither needs a
+/// register.
 Value Builder::choose(const llvm::User& select, Value condition, Value ifTrue, Value ifFalse) {
   const bool isJunction = condition.is(Op::And) || condition.is(Op::Or);
-  if (!isJunction || ifTrue.bits() == 1 || registersFor(ifTrue.type()) > 1 ||
-      !select.getOperand(0)->hasOneUse() ||
+  if (!isJunction || !lowering_.has(Op::AddFirst, word_) || ifTrue.bits() == 1 ||
+      registersFor(ifTrue.type()) > 1 || !select.getOperand(0)->hasOneUse() ||
       !std::ranges::all_of(condition->operands(), isComparison))
     return dag_.select(condition, ifTrue, ifFalse);
   // Equalities can share one test of the flags.
   const Relation chained = condition.is(Op::And) ? Relation::Eq : Relation::Ne;
-  if (std::ranges::all_of(condition->operands(), [&](Value side) {
+  if (lowering_.tables.repertoire.chainsEqualities &&
+      std::ranges::all_of(condition->operands(), [&](Value side) {
         return side.is(Op::Compare) && side->relation() == chained;
       }))
     return dag_.select(condition, ifTrue, ifFalse);

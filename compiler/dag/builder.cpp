@@ -2,6 +2,7 @@
 
 #include "compiler/dag/known_bits.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -15,27 +16,6 @@ const llvm::BasicBlock* placeOf(const llvm::Use& use) {
   return llvm::cast<llvm::Instruction>(use.getUser())->getParent();
 }
 
-/// What most users of a narrow value would otherwise do to it themselves.
-Extension preferredExtension(const llvm::Value& value, unsigned wordBits) {
-  if (value.getType()->isIntegerTy(1))
-    return Extension::Zero;
-  if (!value.getType()->isIntegerTy() || value.getType()->getIntegerBitWidth() % wordBits == 0)
-    return Extension::None;
-  int bySign = 0;
-  int byZero = 0;
-  for (const llvm::User* user : value.users()) {
-    const auto* compare = llvm::dyn_cast<llvm::ICmpInst>(user);
-    if (llvm::isa<llvm::SExtInst, llvm::SIToFPInst>(user) ||
-        (compare != nullptr && compare->isSigned()))
-      ++bySign;
-    else if (compare != nullptr || llvm::isa<llvm::ZExtInst>(user))
-      ++byZero;
-  }
-  if (bySign > byZero)
-    return Extension::Sign;
-  return byZero > 0 ? Extension::Zero : Extension::None;
-}
-
 } // namespace
 
 std::string nameOf(const llvm::Type* type) {
@@ -45,8 +25,8 @@ std::string nameOf(const llvm::Type* type) {
 }
 
 FunctionSelector::FunctionSelector(const llvm::Module& module, const Target& target,
-                                   ModuleWriter& writer, Function& code)
-    : builder_(std::make_unique<Builder>(module, target, writer, code)) {}
+                                   ModuleWriter& writer, Function& code, bool positionIndependent)
+    : builder_(std::make_unique<Builder>(module, target, writer, code, positionIndependent)) {}
 
 FunctionSelector::~FunctionSelector() = default;
 
@@ -56,13 +36,13 @@ void FunctionSelector::run(const llvm::Function& function, const PreparedFunctio
 }
 
 Builder::Builder(const llvm::Module& module, const Target& target, ModuleWriter& writer,
-                 Function& code)
+                 Function& code, bool positionIndependent)
     : layout_(module.getDataLayout()), context_(module.getContext()), target_(target.description),
-      lowering_(target.lowering), writer_(writer), code_(code),
+      lowering_(target.lowering), symbols_(module, writer, positionIndependent), code_(code),
       word_(Type::integer(target_.wordBytes * 8)),
       legalizer_(lowering_, word_.bits(), legal_,
-                 [&writer](std::string_view name) { return writer.external(name); }),
-      selector_(code, lowering_) {
+                 [this](std::string_view name) { return symbols_.external(name); }),
+      selector_(code, lowering_, symbols_) {
   if (layout_.getPointerSizeInBits() != word_.bits() || layout_.isBigEndian())
     throw Unsupported("a data layout that is not the target's");
 }
@@ -87,6 +67,14 @@ void Builder::run(const llvm::Function& function, const PreparedFunction& prepar
                                                          lowering_.tables.strictAlignmentFeature);
   const bool printsBuilt = passes.prints("combine");
   const bool printsLegal = passes.prints("legalize");
+
+  symbols_.beginFunction();
+  selector_.beginFunction(symbols_.global(function));
+  locations_.clear();
+  if (const llvm::DISubprogram* source = function.getSubprogram())
+    code_.locations.push_back(
+        {source->getDirectory(), source->getFilename(),
+         source->getScopeLine() != 0 ? source->getScopeLine() : source->getLine()});
 
   createBlocks(prepared);
   for (const PreparedBlock& each : prepared.blocks) {
@@ -116,22 +104,23 @@ void Builder::createBlocks(const PreparedFunction& prepared) {
   for (const PreparedBlock& each : prepared.blocks) {
     Block* block = blocks_[each.block] = code_.layout.emplace_back(code_.addBlock());
     if (each.block->hasAddressTaken())
-      block->addressSymbol = writer_.blockSymbol(*each.block);
+      block->addressSymbol = symbols_.label(*each.block).id;
   }
   phiInputs_.clear();
   phiInputs_.resize(prepared.blocks.size());
   for (const PreparedBlock& each : prepared.blocks) {
     for (const llvm::PHINode& phi : each.block->phis()) {
-      const Extension extension = preferredExtension(phi, word_.bits());
+      const Extension extension = preferredExtension(phi);
       const Register first = allocateRegisters(phi.getType());
       bindings_[&phi] = {.reg = first, .extension = extension};
       // Its readers come before some of its writers, so it has only the facts that all must keep
       // to.
       if (extension != Extension::None) {
         legalizer_.registerFacts.resize(code_.registerLimit());
+        const Type type = scalarType(phi.getType());
+        const unsigned partBits = legalizer_.partOf(type).bits();
         legalizer_.registerFacts.back() =
-            knownExtension(phi.getType()->getIntegerBitWidth() % word_.bits(), word_.bits(),
-                           extension == Extension::Sign);
+            knownExtension(type.bits() % partBits, partBits, extension == Extension::Sign);
       }
       for (unsigned i = 0; i < phi.getNumIncomingValues(); ++i) {
         const Block* from = blockOf(phi.getIncomingBlock(i));
@@ -148,9 +137,13 @@ void Builder::buildBlock(const llvm::BasicBlock& block, const float* probabiliti
   source_ = &block;
   block_ = blockOf(&block);
   endedByTailCall_ = false;
+  dag_.location = 0;
   if (block_->id == 0)
     receiveArguments();
+  const bool hasLocations = code_.locations.size() > 1;
   for (const llvm::Instruction& instruction : block) {
+    if (hasLocations)
+      locate(instruction.getDebugLoc().get());
     if (instruction.isTerminator()) {
       feedPhis();
       terminate(instruction, probabilities);
@@ -162,6 +155,17 @@ void Builder::buildBlock(const llvm::BasicBlock& block, const float* probabiliti
         define(instruction, parts);
     }
   }
+}
+
+/// An instruction without a location, such as one that a pass has added, keeps the last.
+void Builder::locate(const llvm::DILocation* location) {
+  if (location == nullptr)
+    return;
+  const auto [entry, isNew] = locations_.try_emplace(location, code_.locations.size());
+  if (isNew)
+    code_.locations.push_back({location->getDirectory(), location->getFilename(),
+                               location->getLine(), location->getColumn()});
+  dag_.location = location->getLine() != 0 ? entry->second : 0;
 }
 
 void Builder::feedPhis() {
@@ -227,12 +231,18 @@ void Builder::terminate(const llvm::Instruction& terminator, const float* probab
 }
 
 Type Builder::scalarType(const llvm::Type* type) const {
-  if (type->isPointerTy())
+  // The address spaces from 256 up stand for segments, which ordinary accesses do not reach.
+  if (type->isPointerTy() && type->getPointerAddressSpace() < 256)
     return word_;
   if (type->isIntegerTy())
     return Type::integer(type->getIntegerBitWidth());
   if (type->isFloatTy() || type->isDoubleTy())
     return Type::floating(type->isFloatTy() ? 32 : 64);
+  if (type->isX86_FP80Ty() && lowering_.tables.extendedClass)
+    return Type::floating(80);
+  // libgcc has these functions only where words have 64 bits.
+  if (type->isFP128Ty() && word_.bits() == 64)
+    return Type::floating(128);
   throw Unsupported("the type " + nameOf(type));
 }
 
@@ -266,15 +276,35 @@ Builder::Leaves Builder::leavesOf(llvm::Type* type) const {
   return leaves;
 }
 
-unsigned Builder::registersFor(Type type) const {
-  return type.isFloat() ? 1 : (type.bits() + word_.bits() - 1) / word_.bits();
+/// What most users of a narrow value would otherwise do to it themselves.
+Extension Builder::preferredExtension(const llvm::Value& value) const {
+  if (value.getType()->isIntegerTy(1))
+    return Extension::Zero;
+  if (!value.getType()->isIntegerTy())
+    return Extension::None;
+  if (const Type type = scalarType(value.getType());
+      type.bits() % legalizer_.partOf(type).bits() == 0)
+    return Extension::None;
+  int bySign = 0;
+  int byZero = 0;
+  for (const llvm::User* user : value.users()) {
+    const auto* compare = llvm::dyn_cast<llvm::ICmpInst>(user);
+    if (llvm::isa<llvm::SExtInst, llvm::SIToFPInst>(user) ||
+        (compare != nullptr && compare->isSigned()))
+      ++bySign;
+    else if (compare != nullptr || llvm::isa<llvm::ZExtInst>(user))
+      ++byZero;
+  }
+  if (bySign > byZero)
+    return Extension::Sign;
+  return byZero > 0 ? Extension::Zero : Extension::None;
 }
 
 Register Builder::allocateRegisters(llvm::Type* type) {
   const Register first = code_.registerLimit();
   for (const Leaf& leaf : leavesOf(type))
     for (unsigned i = 0; i < registersFor(leaf.type); ++i)
-      code_.addRegister(lowering_.classOf(leaf.type));
+      code_.addRegister(lowering_.classOf(legalizer_.partOf(leaf.type)));
   return first;
 }
 
@@ -302,7 +332,7 @@ void Builder::define(const llvm::Value& value, const Scalars& parts) {
   } else if (llvm::any_of(value.uses(),
                           [&](const llvm::Use& use) { return placeOf(use) != source_; })) {
     const Register first = bindings_[&value].reg = allocateRegisters(value.getType());
-    writeRegisters(first, parts, preferredExtension(value, word_.bits()));
+    writeRegisters(first, parts, preferredExtension(value));
   }
 }
 
@@ -346,22 +376,20 @@ Value Builder::integerConstant(const llvm::APInt& value) {
   return sum;
 }
 
-Value Builder::addressOf(const llvm::GlobalValue& global) {
-  const SymbolId symbol = writer_.symbol(global);
-  if (!global.isThreadLocal())
-    return dag_.leaf(Op::Symbol, word_, symbol);
-  const Value thread = dag_.leaf(Op::ThreadPointer, word_);
-  return dag_.binary(Op::Add, thread, dag_.leaf(Op::ThreadOffset, word_, symbol));
+Value Builder::floatConstant(Type type, const llvm::APFloat& value) {
+  const llvm::APInt bits = value.bitcastToAPInt();
+  return type.bits() <= 64 ? dag_.leaf(Op::FloatConstant, type, bits.getZExtValue())
+                           : fromInteger(integerConstant(bits), type);
 }
 
 Scalars Builder::constantScalars(const llvm::Constant& constant) {
   llvm::Type* type = constant.getType();
   if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(&constant))
-    return {addressOf(*global)};
+    return {symbols_.addressOf(dag_, word_, *global)};
   if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(&constant))
     return operation(constant, expression->getOpcode());
   if (const auto* label = llvm::dyn_cast<llvm::BlockAddress>(&constant))
-    return {dag_.leaf(Op::Symbol, word_, writer_.blockSymbol(*label->getBasicBlock()))};
+    return {symbolNode(dag_, Op::Symbol, word_, symbols_.label(*label->getBasicBlock()))};
   Scalars parts;
   if (type->isAggregateType() || llvm::isa<llvm::FixedVectorType>(type)) {
     for (unsigned i = 0; const llvm::Constant* element = constant.getAggregateElement(i); ++i)
@@ -372,10 +400,10 @@ Scalars Builder::constantScalars(const llvm::Constant& constant) {
     return {integerConstant(integer->getValue())};
   const Type own = scalarType(type);
   if (const auto* real = llvm::dyn_cast<llvm::ConstantFP>(&constant))
-    return {dag_.leaf(Op::FloatConstant, own, real->getValueAPF().bitcastToAPInt().getZExtValue())};
+    return {floatConstant(own, real->getValueAPF())};
   // Zero is as good an undefined value as any, and stays the same when it is frozen.
   if (llvm::isa<llvm::UndefValue, llvm::ConstantPointerNull>(constant))
-    return {own.isFloat() ? dag_.leaf(Op::FloatConstant, own) : dag_.constant(own, 0)};
+    return {own.isFloat() ? floatConstant(own, 0.0) : dag_.constant(own, 0)};
   throw Unsupported("a constant of an unknown kind and the type " + nameOf(type));
 }
 

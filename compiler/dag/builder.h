@@ -1,15 +1,16 @@
 // Builds the DAG of each block from LLVM IR.
 //
 // An IR value becomes its Scalars: one for an integer, pointer or float, and one for each element
-// of a vector, array or structure, which is all there is to scalarizing. A value that other blocks
-// use gets consecutive virtual registers. Calls leave here with their arguments already in words
-// and places.
+// of an array or structure. A vector becomes as many of the target's vectors as hold it, or else
+// one scalar for each lane. A value that other blocks use gets consecutive virtual registers. Calls
+// leave here with their arguments already in legal types and in places.
 #pragma once
 
 #include "compiler/dag/arguments.h"
 #include "compiler/dag/legalize.h"
 #include "compiler/dag/select_function.h"
 #include "compiler/dag/selector.h"
+#include "compiler/dag/symbols.h"
 #include "compiler/support/error.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -23,7 +24,8 @@ using Scalars = llvm::SmallVector<Value, 4>;
 
 class Builder {
 public:
-  Builder(const llvm::Module& module, const Target& target, ModuleWriter& writer, Function& code);
+  Builder(const llvm::Module& module, const Target& target, ModuleWriter& writer, Function& code,
+          bool positionIndependent);
   void run(const llvm::Function& function, const PreparedFunction& prepared, PassRunner& passes);
 
 private:
@@ -34,6 +36,9 @@ private:
     std::uint64_t bitOffset;
     /// What it asks of its place among arguments.
     unsigned alignment;
+    /// Of a vector: how many of its lanes are in use, and whether each stands for one bit.
+    std::uint8_t lanes = 1;
+    bool isMask = false;
   };
   using Leaves = llvm::SmallVector<Leaf, 4>;
 
@@ -61,6 +66,7 @@ private:
   // builder.cpp: blocks, values and registers.
   void createBlocks(const PreparedFunction& prepared);
   void buildBlock(const llvm::BasicBlock& block, const float* probabilities);
+  void locate(const llvm::DILocation* location);
   void feedPhis();
   void createPhis();
   void terminate(const llvm::Instruction& terminator, const float* probabilities);
@@ -72,12 +78,13 @@ private:
   Value scalar(const llvm::Value* value);
   Scalars constantScalars(const llvm::Constant& constant);
   Value integerConstant(const llvm::APInt& value);
-  Value addressOf(const llvm::GlobalValue& global);
+  Value floatConstant(Type type, const llvm::APFloat& value);
   void bind(const llvm::Value& value, std::span<const Value> parts);
   void define(const llvm::Value& value, const Scalars& parts);
   Register allocateRegisters(llvm::Type* type);
   void writeRegisters(Register first, const Scalars& parts, Extension extension);
-  unsigned registersFor(Type type) const;
+  unsigned registersFor(Type type) const { return legalizer_.partsOf(type); }
+  Extension preferredExtension(const llvm::Value& value) const;
 
   // build_operation.cpp: what instructions and constant expressions have in common.
   Scalars operation(const llvm::User& user, unsigned opcode);
@@ -92,6 +99,18 @@ private:
   Value pack(const Scalars& parts);
   Scalars unpack(Value bits, const Leaves& leaves);
 
+  // build_float.cpp: operations that are library calls for some types.
+  Value floatBinary(Op op, Value left, Value right);
+  /// FNeg, FAbs or FSqrt.
+  Value floatUnary(Op op, Value value);
+  Value floatCompare(unsigned outcomes, Value left, Value right);
+  /// FloatResize, or between a float and an integer.
+  Value convert(Op op, Type type, Value value);
+  Value floatConstant(Type type, double value);
+  Value signBitOf(Type type);
+  /// Of the maths library; `name` is that for doubles.
+  Value mathsCall(std::string_view name, Operands operands, Type result);
+
   // build_memory.cpp
   struct Piece {
     std::uint64_t offset;
@@ -101,6 +120,7 @@ private:
   Scalars load(llvm::Type* type, Value address, std::uint64_t alignment, bool isVolatile);
   void store(llvm::Type* type, const Scalars& parts, Value address, std::uint64_t alignment,
              bool isVolatile);
+  Scalars atomic(const llvm::Instruction& instruction);
   Value allocate(const llvm::AllocaInst& alloca);
   /// The accesses that cover a block of memory; nothing if they would be more than `most`.
   std::optional<Pieces> blockPieces(std::uint64_t bytes, std::uint64_t alignment,
@@ -113,32 +133,54 @@ private:
     return dag_.binary(Op::Add, address, bytes);
   }
 
-  // build_call.cpp
+  // build_arguments.cpp: values as the pieces that a convention passes, and incoming arguments.
   struct Argument {
     llvm::Type* type;
     Scalars parts;
-    bool isSigned = false;
+    Extension extension = Extension::None;
+    /// It is among those that a variadic function does not name.
+    bool isUnnamed = false;
     /// For an aggregate passed by value, of which `parts` is the address.
     llvm::Type* pointee = nullptr;
     unsigned pointeeAlignment = 0;
   };
+  /// What a scalar travels as: `count` pieces of one type.
+  struct Carrier {
+    Type type;
+    unsigned count;
+  };
   const CallingConvention& conventionOf(unsigned id, bool isVariadic) const;
-  Leaves piecesOf(llvm::Type* type, const CallingConvention& convention) const;
+  Carrier carrierOf(Type type, const CallingConvention& convention, bool isUnnamed = false) const;
+  Leaves piecesOf(llvm::Type* type, const CallingConvention& convention,
+                  bool isUnnamed = false) const;
   Scalars toPieces(const Argument& argument, const CallingConvention& convention);
-  Scalars fromPieces(llvm::Type* type, Operands pieces, const CallingConvention& convention);
+  Scalars fromPieces(llvm::Type* type, Operands pieces, Extension extension,
+                     const CallingConvention& convention);
   /// Nothing if the value does not fit the result registers, and so goes through memory.
   std::optional<std::span<const Register>> resultRegisters(llvm::Type* type,
                                                            const CallingConvention& convention);
-  std::uint64_t linkage(std::span<const Register> arguments,
-                        std::span<const Register> results = {});
   void receiveArguments();
+  Value readArgumentRegister(Register reg, Type type);
+  Value argumentSlot(std::uint64_t bytes, std::uint32_t offset);
   Value savedRegisters(std::span<const Register> registers, const CallingConvention& convention,
                        std::uint32_t bytes);
-  void assumeExtended(Scalars& pieces, const llvm::Type* type, bool isSigned, bool isUnsigned);
+  void saveUnnamedArguments(const ArgumentPlaces& places, const CallingConvention& convention);
+  void startVariadicList(Value list);
+  void copyVariadicList(Value to, Value from);
+
+  // build_call.cpp
+  std::uint64_t linkage(std::span<const Register> arguments,
+                        std::span<const Register> results = {});
   void passAggregate(const Argument& argument, const ArgumentPlaces::Spread& spread,
                      Scalars& values);
-  Scalars emitCall(Value callee, llvm::SmallVectorImpl<Argument>& arguments, llvm::Type* resultType,
-                   const CallingConvention& convention, bool mayBeTail);
+  struct Signature {
+    const CallingConvention& convention;
+    llvm::Type* result;
+    Extension resultExtension = Extension::None;
+    bool isVariadic = false;
+  };
+  Scalars emitCall(Value callee, llvm::SmallVectorImpl<Argument>& arguments,
+                   const Signature& signature, bool mayBeTail);
   Scalars call(const llvm::CallInst& call);
   Value libraryCall(std::string_view name, Operands operands, Type result, bool mayBeTail = false);
   bool isInTailPosition(const llvm::CallBase& call, const CallingConvention& convention) const;
@@ -161,7 +203,6 @@ private:
   Value floatIntrinsic(unsigned intrinsic, Type type, Operands operands, bool mayBeNan = true);
   Value floatExtreme(bool isMinimum, Value a, Value b);
   Value saturatingConversion(bool isSigned, Type type, Value value);
-  Value floatConstant(Type type, double value);
   std::pair<Value, Value> fractionAndExponent(Value value);
   Value classTest(Value value, unsigned classes);
 
@@ -169,7 +210,7 @@ private:
   llvm::LLVMContext& context_;
   const TargetDescription& target_;
   const Lowering& lowering_;
-  ModuleWriter& writer_;
+  Symbols symbols_;
   Function& code_;
   const Type word_;
   Dag dag_;
@@ -191,8 +232,33 @@ private:
   /// Values of the entry block that later blocks may need.
   Register resultAddress_ = noRegister;
   Register returnAddress_ = noRegister;
-  std::uint32_t variadicSlot_ = 0;
+  /// Where the unnamed arguments start: the slots, and the offsets within a save area.
+  struct {
+    std::uint32_t stackSlot;
+    std::uint32_t saveSlot;
+    std::uint32_t integerOffset;
+    std::uint32_t vectorOffset;
+  } unnamed_ = {};
+  llvm::DenseMap<const llvm::DILocation*, std::uint32_t> locations_;
 };
+
+inline Access accessAt(std::uint64_t offset, unsigned bits, std::uint64_t alignment,
+                       bool isVolatile = false) {
+  return {.bits = bits,
+          .alignmentLog = static_cast<std::uint8_t>(std::countr_zero(alignment | offset)),
+          .isVolatile = isVolatile};
+}
+
+inline Extension extensionOf(bool isSigned, bool isUnsigned) {
+  return isSigned ? Extension::Sign : isUnsigned ? Extension::Zero : Extension::None;
+}
+
+/// Throws if the attributes ask for a register or a place other than the convention's.
+void refuseSpecialPassing(llvm::AttributeSet attributes);
+
+const llvm::fltSemantics& semanticsOf(Type type);
+/// The two letters for a type in the names of libgcc's functions.
+const char* modeOf(Type type);
 
 /// How a type is written in the IR, for messages.
 std::string nameOf(const llvm::Type* type);

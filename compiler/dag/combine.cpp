@@ -65,6 +65,12 @@ Value combineCast(Dag& dag, Op op, Type type, Value value) {
   if (value.is(Op::Truncate) && value[0].type() == type && type.isSmallInteger())
     return op == Op::ZeroExtend ? dag.binary(Op::And, value[0], lowBits(value.bits()))
                                 : dag.unary(Op::SignExtendLow, type, value[0], value.bits());
+  // An extension of still fewer bits needs no narrow value in between.
+  const bool extendsLow =
+      op == Op::ZeroExtend ? value.isWithConstant(Op::And) : value.is(Op::SignExtendLow);
+  if (dag.isLegal() && extendsLow && value[0].is(Op::Truncate))
+    return op == Op::ZeroExtend ? dag.binary(Op::And, value[0][0], value[1].constant())
+                                : dag.unary(Op::SignExtendLow, type, value[0][0], value->payload);
   return {};
 }
 
@@ -85,7 +91,7 @@ Value combineSelect(Dag& dag, Value condition, Value ifTrue, Value ifFalse) {
   const Type type = ifTrue.type();
   if (ifTrue.isConstant(1) && ifFalse.isConstant(0))
     return dag.resize(condition, type);
-  if (type == condition.type() && (ifTrue.possible() | ifFalse.possible()) == 1 && !dag.isLegal) {
+  if (type == condition.type() && (ifTrue.possible() | ifFalse.possible()) == 1 && !dag.isLegal()) {
     if (ifFalse.isConstant(0))
       return dag.binary(Op::And, condition, ifTrue);
     if (ifTrue.isConstant(1))
@@ -106,7 +112,7 @@ Value combineFloat(Dag& dag, Op op, Type type, Operands operands) {
   case Op::FSub:
     return operands[1].is(Op::FNeg) ? dag.binary(Op::FAdd, first, operands[1][0]) : Value();
   case Op::Bitcast:
-    if (first.isConstant())
+    if (first.isConstant() && type.bits() <= 64)
       return dag.leaf(Op::FloatConstant, type, first.constant());
     if (first.is(Op::FloatConstant))
       return dag.constant(type, first->payload);
@@ -134,8 +140,20 @@ Value withoutUnseenWork(Value value, std::uint64_t seen) {
   }
 }
 
+Value sourceOfLowBits(Value value, unsigned count) {
+  for (;; value = value[0]) {
+    value = withoutUnseenWork(value, lowBits(count));
+    const bool resizes =
+        value.is(Op::Truncate) || value.is(Op::ZeroExtend) || value.is(Op::SignExtend);
+    if (!resizes || value[0].bits() < count)
+      return value;
+  }
+}
+
 Value combine(Dag& dag, Op op, Type type, Operands operands, std::uint64_t payload) {
   const Value first = operands[0];
+  if (type.isVector() || first.type().isVector())
+    return {};
   if (op == Op::Select)
     return combineSelect(dag, first, operands[1], operands[2]);
   if (type.isFloat() || first.type().isFloat())

@@ -14,6 +14,8 @@ Value combine(Dag& dag, Op op, Type type, Operands operands, std::uint64_t paylo
 
 /// `value` without outer operations that change none of the bits in `seen`.
 Value withoutUnseenWork(Value value, std::uint64_t seen);
+/// A value, perhaps of another width, whose lowest `count` bits are those of `value`.
+Value sourceOfLowBits(Value value, unsigned count);
 
 // For integers of at most 64 bits, with any constant of a commutative operation on the right.
 Value combineLogic(Dag& dag, Op op, Value left, Value right);

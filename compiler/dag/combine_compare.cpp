@@ -93,8 +93,8 @@ Value mergeFloatCompares(Dag& dag, Op op, Value left, Value right) {
     return {};
   const unsigned merged = op == Op::And ? left->payload & other : left->payload | other;
   // The legalizer has split these two, which one condition cannot test.
-  if (dag.isLegal && (merged == (outcome::Less | outcome::Greater) ||
-                      merged == (outcome::Equal | outcome::Unordered)))
+  if (dag.isLegal() && (merged == (outcome::Less | outcome::Greater) ||
+                        merged == (outcome::Equal | outcome::Unordered)))
     return {};
   return dag.floatCompare(merged, left[0], left[1]);
 }

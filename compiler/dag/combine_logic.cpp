@@ -58,7 +58,7 @@ Value throughBothSides(Dag& dag, Op op, Value left, Value right) {
   case Op::LShr:
   case Op::AShr:
     // After legalizing, a shift by a constant may be free as part of its user.
-    if (left[1] != right[1] || dag.isLegal)
+    if (left[1] != right[1] || dag.isLegal())
       return {};
     return dag.binary(left->op, dag.binary(op, left[0], right[0]), left[1]);
   default:
@@ -67,10 +67,15 @@ Value throughBothSides(Dag& dag, Op op, Value left, Value right) {
 }
 
 Value asRotate(Dag& dag, Value up, Value down) {
-  if (!up.isWithConstant(Op::Shl) || !down.isWithConstant(Op::LShr) || up[0] != down[0] ||
+  if (!up.isWithConstant(Op::Shl) || !down.isWithConstant(Op::LShr) ||
       up[1].constant() >= up.bits() || up[1].constant() != up.bits() - down[1].constant())
     return {};
-  return dag.binary(Op::RotateRight, down[0], down[1]);
+  const Type type = up.type();
+  if (up[0] == down[0] && dag.allows(Op::RotateRight, type))
+    return dag.binary(Op::RotateRight, down[0], down[1]);
+  if (dag.isLegal() && dag.allows(Op::FunnelLeft, type))
+    return dag.pure(Op::FunnelLeft, {&type, 1}, std::array{up[0], down[0], up[1]});
+  return {};
 }
 
 /// Whether byte `index` of `value` is zero or byte `wanted` of `source`; `found` says which. The
@@ -102,7 +107,8 @@ bool traceByte(Value value, int index, int wanted, Value& source, bool& found, i
 
 Value asByteSwap(Dag& dag, Value left, Value right) {
   const auto bytes = static_cast<int>(left.bits() / 8);
-  if (left.bits() % 16 != 0 || (left.possible() & right.possible()) != 0)
+  if (left.bits() % 16 != 0 || (left.possible() & right.possible()) != 0 ||
+      !dag.allows(Op::ByteSwap, left.type()))
     return {};
   Value source;
   for (int index = 0; index < bytes; ++index) {

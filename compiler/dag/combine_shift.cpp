@@ -23,7 +23,7 @@ Value combineRotate(Dag& dag, Value value, Value amount) {
     return value;
   if (value.isWithConstant(Op::RotateRight))
     return dag.binary(Op::RotateRight, value[0], (by + value[1].constant() % bits) % bits);
-  if (bits == 16 && by == 8)
+  if (bits == 16 && by == 8 && dag.allows(Op::ByteSwap, value.type()))
     return dag.unary(Op::ByteSwap, value.type(), value);
   return by != amount.constant() ? dag.binary(Op::RotateRight, value, by) : Value();
 }

@@ -64,7 +64,8 @@ Node* Dag::add(Op op, const TypeList* results, Operands operands, std::uint64_t 
            .id = static_cast<std::uint32_t>(nodes_.size()),
            .results = results,
            .firstOperand = copies,
-           .payload = payload};
+           .payload = payload,
+           .location = location};
   return nodes_.emplace_back(node);
 }
 
@@ -117,6 +118,14 @@ Value Dag::constant(Type type, std::uint64_t value) {
   value &= lowBits(type.bits());
   return findOrAdd(Op::Constant, internType(type), {}, value,
                    type.isSmallInteger() ? knownConstant(value, type.bits()) : KnownBits{});
+}
+
+Value Dag::floatConstant(Type type, float value) {
+  if (type.bits() == 32)
+    return leaf(Op::FloatConstant, type, std::bit_cast<std::uint32_t>(value));
+  const Value exact =
+      leaf(Op::FloatConstant, Type::floating(64), std::bit_cast<std::uint64_t>(double{value}));
+  return type == exact.type() ? exact : unary(Op::FloatResize, type, exact);
 }
 
 Value Dag::allOnes(Type type) {
@@ -179,7 +188,8 @@ Value Dag::load(Type type, Value address, Access access) {
 
 void Dag::store(Value value, Value address, Access access) {
   if (combines && value.type().isSmallInteger())
-    value = withoutUnseenWork(value, lowBits(access.bits));
+    value = isLegal() ? sourceOfLowBits(value, access.bits)
+                      : withoutUnseenWork(value, lowBits(access.bits));
   effect(Op::Store, {value, address}, std::bit_cast<std::uint64_t>(access));
 }
 

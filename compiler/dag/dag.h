@@ -6,7 +6,7 @@
 // users, so every pass is one loop over the nodes and none recurses.
 #pragma once
 
-#include "compiler/dag/node.h"
+#include "compiler/dag/repertoire.h"
 #include "compiler/support/arena.h"
 
 #include <deque>
@@ -25,8 +25,12 @@ public:
   void reset();
   /// Whether new nodes go through the combiner.
   bool combines = true;
-  /// Whether the combiner must keep to what the target can select.
-  bool isLegal = false;
+  /// Set if the combiner must keep to what the target can select.
+  const Repertoire* legalFor = nullptr;
+  bool isLegal() const { return legalFor != nullptr; }
+  bool allows(Op op, Type type) const { return !isLegal() || legalFor->has(op, type); }
+  /// Of the nodes that are made from now on.
+  std::uint32_t location = 0;
 
   Value constant(Type type, std::uint64_t value);
   Value leaf(Op op, Type type, std::uint64_t payload = 0);
@@ -42,6 +46,8 @@ public:
   }
   Value floatCompare(unsigned outcomes, Value left, Value right);
   Value select(Value condition, Value ifTrue, Value ifFalse);
+  /// Of 32, 64 or 80 bits; `value` must be exact in 32.
+  Value floatConstant(Type type, float value);
   Value allOnes(Type type);
   Value negate(Value value) { return binary(Op::Sub, constant(value.type(), 0), value); }
   Value invert(Value value) { return binary(Op::Xor, value, allOnes(value.type())); }
@@ -62,7 +68,7 @@ public:
   void writeRegister(Register reg, Value value, std::uint64_t detail = 0);
   Value chain() const { return chain_; }
 
-  /// The type of a comparison's result: one bit, or after legalizing a word.
+  /// The type of a comparison's result: one bit, or after legalizing the narrowest integer.
   Type booleanType = Type::integer(1);
 
   std::span<Node* const> nodes() const { return nodes_; }

@@ -3,35 +3,49 @@
 
 #include "compiler/target/description.h"
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
 
 namespace nj::dag {
 
-/// An integer of any width, a float, or one of the two kinds of ordering edge. Pointers are
-/// integers; vectors and aggregates are taken apart before they get here.
+/// The width of every vector in a DAG. The builder splits, widens or scalarises all others.
+constexpr unsigned vectorBits = 128;
+
+/// An integer of any width, a float, a vector, or one of the two kinds of ordering edge. Pointers
+/// are integers; aggregates are taken apart before they get here.
 class Type {
 public:
   constexpr Type() = default;
   static constexpr Type integer(unsigned bits) { return Type(bits); }
+  /// Of 32, 64, 80 or 128 bits.
   static constexpr Type floating(unsigned bits) { return Type(floatTag | bits); }
+  /// As many lanes of 8, 16, 32 or 64 bits as fill `vectorBits`.
+  static constexpr Type vector(Type lane) { return Type(vectorTag | lane.code_); }
   /// Orders side effects.
   static constexpr Type chain() { return Type(orderTag); }
   /// Passes the flags to the very next node.
   static constexpr Type glue() { return Type(orderTag | floatTag); }
 
-  constexpr unsigned bits() const { return code_ & ~(floatTag | orderTag); }
-  constexpr bool isInteger() const { return (code_ & (floatTag | orderTag)) == 0; }
-  constexpr bool isFloat() const { return (code_ & (floatTag | orderTag)) == floatTag; }
+  constexpr unsigned bits() const { return isVector() ? vectorBits : code_ & ~tags; }
+  /// Neither holds for a vector.
+  constexpr bool isInteger() const { return (code_ & tags) == 0; }
+  constexpr bool isFloat() const { return (code_ & tags) == floatTag; }
+  constexpr bool isVector() const { return (code_ & vectorTag) != 0; }
+  /// Of a scalar, itself and 1.
+  constexpr Type lane() const { return Type(code_ & ~vectorTag); }
+  constexpr unsigned lanes() const { return isVector() ? vectorBits / lane().bits() : 1; }
   /// Constants, known bits and the combiner stop at 64 bits.
   constexpr bool isSmallInteger() const { return code_ <= 64; }
   constexpr std::uint32_t code() const { return code_; }
   constexpr bool operator==(const Type&) const = default;
 
 private:
+  static constexpr std::uint32_t vectorTag = 1U << 29;
   static constexpr std::uint32_t floatTag = 1U << 30;
   static constexpr std::uint32_t orderTag = 1U << 31;
+  static constexpr std::uint32_t tags = vectorTag | floatTag | orderTag;
   constexpr explicit Type(std::uint32_t code) : code_(code) {}
 
   std::uint32_t code_ = 0;
@@ -50,6 +64,7 @@ enum class Op : std::uint8_t {
 #include "compiler/dag/ops.def"
 #undef OP
 };
+constexpr unsigned opCount = static_cast<unsigned>(Op::Unreachable) + 1;
 
 /// The lowest bit turns each into its opposite.
 enum class Relation : std::uint8_t { Eq, Ne, Ult, Uge, Ule, Ugt, Slt, Sge, Sle, Sgt };
@@ -63,6 +78,10 @@ constexpr bool isSigned(Relation relation) {
 constexpr bool isEquality(Relation relation) {
   return relation <= Relation::Ne;
 }
+constexpr Relation withoutSign(Relation relation) {
+  constexpr int distance = static_cast<int>(Relation::Slt) - static_cast<int>(Relation::Ult);
+  return static_cast<Relation>(static_cast<int>(relation) - (isSigned(relation) ? distance : 0));
+}
 /// What holds between b and a if `relation` holds between a and b.
 constexpr Relation mirrored(Relation relation) {
   using enum Relation;
@@ -75,14 +94,28 @@ namespace outcome {
 enum : std::uint8_t { Equal = 1, Greater = 2, Less = 4, Unordered = 8, Any = 15 };
 } // namespace outcome
 
-/// The payload of a load or store.
+/// The payload of a load, a store or an atomic operation.
 struct Access {
-  /// How much memory it touches. After legalizing, this may be less than the value's width.
+  /// How much memory it touches. For a vector, and after legalizing for an integer, this may be
+  /// less than the value's width.
   std::uint32_t bits = 0;
   std::uint8_t alignmentLog = 0;
   bool isVolatile = false;
   bool isInvariant = false;
   bool signExtends = false;
+};
+
+/// The payload of a node that names a symbol.
+struct SymbolUse {
+  std::uint32_t id = 0;
+  /// Its address or offset must be read from the global offset table, since the dynamic linker
+  /// chooses it. Calls go through the procedure linkage table.
+  bool isIndirect = false;
+  /// It has local binding: a static function or variable, or a label.
+  bool isLocal = false;
+  bool isFunction = false;
+  /// A local function that nothing reaches but plain calls in this module.
+  bool isOnlyCalled = false;
 };
 
 /// The payload of a call or return: where its operands and results go.
@@ -157,10 +190,12 @@ struct alignas(Value::mostResults) Node {
   const Value* firstOperand;
   std::uint64_t payload;
   /// Of result 0.
-  KnownBits known;
+  [[no_unique_address]] KnownBits known;
   /// By live nodes, of any result; valid after Dag::countUses().
   std::uint32_t uses;
   std::uint32_t hash;
+  /// As Instruction::location.
+  std::uint32_t location;
 
   std::span<const Value> operands() const { return {firstOperand, operandCount}; }
   Value operand(unsigned index) const { return firstOperand[index]; }
@@ -168,6 +203,9 @@ struct alignas(Value::mostResults) Node {
   bool isLive() const { return isRoot || uses != 0; }
   Relation relation() const { return static_cast<Relation>(payload); }
   Access access() const { return std::bit_cast<Access>(payload); }
+  SymbolUse symbol() const { return std::bit_cast<SymbolUse>(payload); }
+  /// Of a Shuffle: where a lane comes from. The second operand's lanes follow the first's.
+  unsigned sourceLane(unsigned lane) const { return payload >> 4 * lane & 15; }
   const Linkage& linkage() const { return *std::bit_cast<const Linkage*>(payload); }
 };
 

@@ -6,6 +6,8 @@ namespace {
 std::string nameOf(Type type) {
   if (type.bits() == 0)
     return type == Type::chain() ? "chain" : "glue";
+  if (type.isVector())
+    return std::to_string(type.lanes()) + "x" + nameOf(type.lane());
   return (type.isFloat() ? "f" : "i") + std::to_string(type.bits());
 }
 
@@ -22,6 +24,7 @@ std::string payloadOf(const Node& node) {
   switch (node.op) {
   case Op::Compare:
   case Op::CompareWords:
+  case Op::CompareLanes:
     return relations.at(node.payload);
   case Op::Load:
   case Op::Store:

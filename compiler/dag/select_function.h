@@ -12,7 +12,7 @@ class Builder;
 class FunctionSelector {
 public:
   FunctionSelector(const llvm::Module& module, const Target& target, ModuleWriter& writer,
-                   Function& code);
+                   Function& code, bool positionIndependent);
   ~FunctionSelector();
 
   /// Fills `code`, which must be empty, in SSA form.

@@ -1,9 +1,11 @@
 #include "compiler/dag/selector.h"
 
+#include "compiler/dag/symbols.h"
 #include "compiler/support/error.h"
 
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 namespace nj::dag {
 
@@ -17,27 +19,33 @@ void Selector::run(Dag& dag, Block& block) {
   }
   registers_.assign(slots, noRegister);
   flags_ = {};
+  chain_ = dag.chain();
   assignWrittenRegisters(dag);
   for (const Node* node : std::views::reverse(dag.nodes())) {
+    if (node->isRoot && node->op != Op::WriteRegister)
+      chain_ = node->operand(0);
     if (isNeeded(*node)) {
+      function_.location = node->location;
       select(*node);
       flush(block);
     }
   }
+  function_.location = 0;
 }
 
 /// A value that other blocks read is computed right into the register in which they expect it.
 void Selector::assignWrittenRegisters(const Dag& dag) {
   for (const Node* node : dag.nodes()) {
-    if (node->op != Op::WriteRegister)
-      continue;
-    const Value value = node->operand(0);
-    const auto written = static_cast<Register>(node->payload);
-    if (isWanted(value) || (value.is(Op::ReadRegister) && isVirtual(value->payload)))
-      aliases_.emplace_back(written, reg(value));
-    else
-      slotOf(value) = written;
+    if (node->op == Op::WriteRegister)
+      giveRegister(node->operand(0), static_cast<Register>(node->payload));
   }
+}
+
+void Selector::giveRegister(Value value, Register wanted) {
+  if (isWanted(value) || (value.is(Op::ReadRegister) && isVirtual(value->payload)))
+    aliases_.emplace_back(wanted, reg(value));
+  else
+    slotOf(value) = wanted;
 }
 
 void Selector::finishFunction() {
@@ -46,7 +54,14 @@ void Selector::finishFunction() {
   std::vector<Register> real(function_.registerLimit());
   std::iota(real.begin(), real.end(), 0);
   for (const auto& [alias, original] : aliases_)
-    real[alias] = real[original];
+    real[alias] = original;
+  for (const auto& [alias, original] : aliases_) {
+    Register last = original;
+    while (real[last] != last)
+      last = real[last];
+    for (Register at = alias; at != last;)
+      at = std::exchange(real[at], last);
+  }
   aliases_.clear();
   for (const Block* block : function_.layout)
     for (Instruction* at = block->first; at != nullptr; at = at->next)
@@ -75,6 +90,26 @@ Register Selector::reg(Value value) {
 
 Instruction& Selector::emit(Opcode opcode, std::initializer_list<Operand> operands) {
   return *emitted_.emplace_back(function_.make(opcode, operands));
+}
+
+Instruction& Selector::emit(Opcode opcode, std::span<const Operand> operands) {
+  return *emitted_.emplace_back(function_.make(opcode, operands));
+}
+
+void Selector::alias(Value result, Value source) {
+  giveRegister(source, reg(result));
+}
+
+ModuleWriter& Selector::writer() const {
+  return symbols_.writer();
+}
+
+bool Selector::isPositionIndependent() const {
+  return symbols_.isPositionIndependent();
+}
+
+SymbolUse Selector::runtimeSymbol(std::string_view name) const {
+  return symbols_.external(name);
 }
 
 Instruction& Selector::retract() {
@@ -123,28 +158,22 @@ void Selector::passInRegisters(Operands values, std::span<const Register> places
   }
 }
 
-void Selector::selectCall(const Node& node, Operand callee, Operands arguments,
-                          const Linkage& linkage) {
-  const Lowering::Tables& tables = lowering_.tables;
-  const bool isTail = node.op == Op::TailCall;
-  const bool isDirect = !callee.isRegister();
-  if (isTail && !isDirect) {
-    emit(generic::Copy, {def(tables.tailCallRegister), callee});
-    callee = use(tables.tailCallRegister);
-  }
-  operands_ = {callee};
-  if (!isTail)
+Instruction& Selector::emitCall(const CallSite& call, Opcode opcode,
+                                std::initializer_list<Operand> operands) {
+  const std::span<const Register> results = call.linkage.results;
+  operands_ = operands;
+  if (!call.isTail)
     operands_.push_back(clobbers(function_.target.callClobbered));
-  passInRegisters(arguments, linkage.arguments, operands_);
-  for (unsigned i = 0; i < linkage.results.size(); ++i)
-    if (isWanted(Value(&node, i)))
-      operands_.push_back(def(linkage.results[i]));
-  const Opcode opcode = isTail ? (isDirect ? tables.directTailCall : tables.indirectTailCall)
-                               : (isDirect ? tables.directCall : tables.indirectCall);
-  emitted_.push_back(function_.make(opcode, operands_));
-  for (unsigned i = 0; i < linkage.results.size(); ++i)
-    if (isWanted(Value(&node, i)))
-      emit(generic::Copy, {def(reg(Value(&node, i))), use(linkage.results[i])});
+  passInRegisters(call.arguments, call.linkage.arguments, operands_);
+  // Registers for extended floats may be a stack, from which even an unwanted result must go.
+  for (unsigned i = 0; i < results.size(); ++i)
+    if (const Value result(&call.node, i); isWanted(result) || result.bits() == 80)
+      operands_.push_back(def(results[i]));
+  Instruction& instruction = emit(opcode, operands_);
+  for (unsigned i = 0; i < results.size(); ++i)
+    if (const Value result(&call.node, i); isWanted(result))
+      emit(generic::Copy, {def(reg(result)), use(results[i])});
+  return instruction;
 }
 
 void Selector::select(const Node& node) {
@@ -178,16 +207,37 @@ void Selector::select(const Node& node) {
   case Op::Call:
   case Op::TailCall: {
     const Value callee = node.operand(1);
-    selectCall(node, callee.is(Op::Symbol) ? symbolOperand(callee->payload) : useOf(callee),
-               node.operands().subspan(2), node.linkage());
+    const bool isDirect = callee.is(Op::Symbol);
+    lowering_.selectCall(*this, {.node = node,
+                                 .address = isDirect ? Value() : callee,
+                                 .symbol = isDirect ? callee->symbol() : SymbolUse{},
+                                 .arguments = node.operands().subspan(2),
+                                 .linkage = node.linkage(),
+                                 .isTail = node.op == Op::TailCall});
     return;
   }
   case Op::RuntimeCall: {
     const CallingConvention& convention = lowering_.tables.standard;
-    selectCall(node, symbolOperand(node.payload), node.operands(),
-               {convention.integerArguments, convention.integerResults});
+    lowering_.selectCall(*this,
+                         {.node = node,
+                          .symbol = node.symbol(),
+                          .arguments = node.operands(),
+                          .linkage = {convention.arguments.integers, convention.results.integers},
+                          .isTail = false});
     return;
   }
+  case Op::Bitcast:
+    if (node.type().isVector())
+      alias(self, node.operand(0));
+    else
+      lowering_.select(*this, node);
+    return;
+  case Op::Instruction:
+    operands_ = {def(reg(self))};
+    for (const Value operand : node.operands())
+      operands_.push_back(useOf(operand));
+    emit(static_cast<Opcode>(node.payload), operands_);
+    return;
   case Op::AddNext:
   case Op::SubNext:
     require(node.operand(2)->id + 1 == node.id, "a node has come between glued nodes");

@@ -9,18 +9,32 @@
 #include "compiler/dag/lowering.h"
 #include "compiler/machine/function.h"
 
+namespace nj {
+class ModuleWriter;
+} // namespace nj
+
 namespace nj::dag {
+
+class Symbols;
 
 class Selector {
 public:
-  Selector(Function& function, const Lowering& lowering)
-      : function_(function), lowering_(lowering) {}
+  Selector(Function& function, const Lowering& lowering, Symbols& symbols)
+      : function_(function), lowering_(lowering), symbols_(symbols) {}
 
+  void beginFunction(SymbolUse self) { self_ = self; }
   void run(Dag& dag, Block& block);
   /// Call it once all blocks and phis are there.
   void finishFunction();
 
   // For the target's selection.
+
+  Function& function() const { return function_; }
+  /// The symbol of the function that is being compiled.
+  SymbolUse self() const { return self_; }
+  ModuleWriter& writer() const;
+  bool isPositionIndependent() const;
+  SymbolUse runtimeSymbol(std::string_view name) const;
 
   /// The register that holds a value. Asking makes sure that the value is computed.
   Register reg(Value value);
@@ -31,6 +45,20 @@ public:
   Register temporary(ClassId registerClass) { return function_.addRegister(registerClass); }
   /// Adds an instruction to those of the node being selected.
   Instruction& emit(Opcode opcode, std::initializer_list<Operand> operands);
+  Instruction& emit(Opcode opcode, std::span<const Operand> operands);
+  /// Selects `result` as no instruction at all: it is whatever the register of `source` holds.
+  void alias(Value result, Value source);
+  /// Whether the node being selected may read the load's memory in its place: the load is plain,
+  /// has no other user, and nothing has been written since.
+  bool canFold(Value load) const {
+    return load.is(Op::Load) && !load->isRoot && load->uses == 1 && load[0] == chain_;
+  }
+  /// The chain just before the node being selected.
+  Value chain() const { return chain_; }
+  /// Copies the arguments into their registers, emits `opcode`, and copies the wanted results out.
+  /// The instruction has `operands`, and after them the clobbers, arguments and results.
+  Instruction& emitCall(const CallSite& call, Opcode opcode,
+                        std::initializer_list<Operand> operands);
   /// Takes back the last instruction that was emitted.
   Instruction& retract();
   /// Emits `instruction`, which defines its first operand, so that it does so only if `condition`
@@ -47,15 +75,18 @@ private:
   Register& slotOf(Value value) { return registers_[firstSlot_[value->id] + value.result()]; }
   Register slotOf(Value value) const { return registers_[firstSlot_[value->id] + value.result()]; }
   void assignWrittenRegisters(const Dag& dag);
+  void giveRegister(Value value, Register wanted);
   bool isNeeded(const Node& node) const;
   void select(const Node& node);
-  void selectCall(const Node& node, Operand callee, Operands arguments, const Linkage& linkage);
   void passInRegisters(Operands values, std::span<const Register> places,
                        std::vector<Operand>& uses);
   void flush(Block& block);
 
   Function& function_;
   const Lowering& lowering_;
+  Symbols& symbols_;
+  SymbolUse self_;
+  Value chain_;
   std::vector<std::uint32_t> firstSlot_;
   std::vector<Register> registers_;
   /// Registers that turned out to be other names for earlier ones.

@@ -40,12 +40,31 @@ Words WordMath::carryChain(Op plain, const Words& a, const Words& b) {
       break;
     result.push_back(dag_.binary(plain, x, y));
   }
+  if (!has(Op::AddFirst))
+    compareCarries(plain, a, b, result);
   for (Value carry; result.size() < a.size(); carry = result.back().withResult(1)) {
     const std::array operands = {a[result.size()], b[result.size()], carry};
     result.push_back(carry ? dag_.glued(adds ? Op::AddNext : Op::SubNext, operands)
                            : dag_.glued(adds ? Op::AddFirst : Op::SubFirst, {operands.data(), 2}));
   }
   return result;
+}
+
+/// Completes `result` without flags: a sum that has carried is less than its operands.
+void WordMath::compareCarries(Op plain, const Words& a, const Words& b, Words& result) {
+  const auto step = [&](Value x, Value y) {
+    const Value word = dag_.binary(plain, x, y);
+    const Value carries = isZero(y)          ? dag_.constant(dag_.booleanType, 0)
+                          : plain == Op::Add ? dag_.compare(Relation::Ult, word, x)
+                                             : dag_.compare(Relation::Ult, x, y);
+    return std::pair(word, carries);
+  };
+  for (Value carry = constant(0); result.size() < a.size();) {
+    const auto [partial, first] = step(a[result.size()], b[result.size()]);
+    const auto [word, second] = step(partial, carry);
+    result.push_back(word);
+    carry = dag_.resize(dag_.binary(Op::Or, first, second), word_);
+  }
 }
 
 Words WordMath::add(const Words& a, const Words& b) {
@@ -66,7 +85,7 @@ Words WordMath::wideProduct(Op op, Value a, Value b) {
 
 std::optional<Words> WordMath::addToProduct(const Words& product, Words addend) {
   const Value low = product[0];
-  if (low.result() != 0 || product[1] != low.withResult(1))
+  if (!has(Op::MulAddWideUnsigned) || low.result() != 0 || product[1] != low.withResult(1))
     return std::nullopt;
   if (low.is(Op::MulAddWideUnsigned) && isZero(low[3]) && isZero(addend[1]))
     addend = add({low[2], low[3]}, addend);
@@ -153,7 +172,7 @@ Words WordMath::shift(Op op, const Words& number, Value amount) {
     return shift(op, number, static_cast<unsigned>(amount.constant()));
   if (number.size() == 1)
     return {dag_.binary(op, number[0], amount)};
-  if (number.size() == 2)
+  if (number.size() == 2 && has(Op::ShlFar))
     return shiftPair(op, number, amount);
   // Whole words by each bit of the amount in turn, and then the rest.
   Words moved = number;
@@ -163,19 +182,26 @@ Words WordMath::shift(Op op, const Words& number, Value amount) {
   }
   const bool left = op == Op::Shl;
   const Value part = dag_.binary(Op::And, amount, size_ - 1);
-  const Value back = dag_.binary(Op::Sub, constant(size_), part);
   Words result;
-  for (std::size_t i = 0; i < moved.size(); ++i) {
-    if (i == (left ? 0 : moved.size() - 1)) {
-      result.push_back(dag_.binary(op, moved[i], part));
-      continue;
-    }
-    const Value own = dag_.binary(left ? Op::Shl : Op::LShr, moved[i], part);
-    result.push_back(dag_.binary(
-        Op::Or, own,
-        dag_.binary(left ? Op::LShrFar : Op::ShlFar, moved[left ? i - 1 : i + 1], back)));
-  }
+  for (std::size_t i = 0; i < moved.size(); ++i)
+    result.push_back(i == (left ? 0 : moved.size() - 1)
+                         ? dag_.binary(op, moved[i], part)
+                         : funnel(left, moved[i], moved[left ? i - 1 : i + 1], part));
   return result;
+}
+
+Value WordMath::funnel(bool left, Value own, Value neighbour, Value amount) {
+  if (has(Op::FunnelLeft) && !isZero(neighbour))
+    return dag_.pure(left ? Op::FunnelLeft : Op::FunnelRight, {&word_, 1},
+                     std::array{left ? own : neighbour, left ? neighbour : own, amount});
+  const Value back = dag_.binary(Op::Sub, constant(size_), amount);
+  const Value kept = dag_.binary(left ? Op::Shl : Op::LShr, own, amount);
+  if (has(Op::ShlFar))
+    return dag_.binary(Op::Or, kept, dag_.binary(left ? Op::LShrFar : Op::ShlFar, neighbour, back));
+  // In two steps, since by a whole word at once would not be defined.
+  const Op away = left ? Op::LShr : Op::Shl;
+  const Value rest = dag_.binary(Op::Xor, amount, size_ - 1);
+  return dag_.binary(Op::Or, kept, dag_.binary(away, dag_.binary(away, neighbour, 1), rest));
 }
 
 Words WordMath::bitwise(Op op, const Words& a, const Words& b) {
@@ -199,9 +225,13 @@ Value WordMath::compare(Relation relation, Words a, Words b) {
   while (a.size() > 1 && a.back() == b.back()) {
     a.pop_back();
     b.pop_back();
-    if (isSigned(relation))
-      relation = static_cast<Relation>(static_cast<int>(relation) - static_cast<int>(Slt) +
-                                       static_cast<int>(Ult));
+    relation = withoutSign(relation);
+  }
+  if (isEquality(relation) && a.size() > 1 && !repertoire_.chainsEqualities) {
+    Value differences = constant(0);
+    for (const Value word : bitwise(Op::Xor, a, b))
+      differences = dag_.binary(Op::Or, differences, word);
+    return dag_.compare(relation, differences, 0);
   }
   if (isEquality(relation) || a.size() == 1) {
     Value result = dag_.compare(relation, a[0], b[0]);
@@ -215,23 +245,37 @@ Value WordMath::compare(Relation relation, Words a, Words b) {
   if (std::all_of(b.begin(), b.end() - 1,
                   [&](Value word) { return direct ? isZero(word) : word.isAllOnes(); }))
     return dag_.compare(relation, a.back(), b.back());
+  if (!has(Op::AddFirst))
+    return compareByWord(relation, a, b);
   if (!direct) {
     std::swap(a, b);
     relation = mirrored(relation);
   }
   a.append(b);
-  const Value result = dag_.pure(Op::CompareWords, {&word_, 1}, a, static_cast<unsigned>(relation));
-  result->known = knownExtension(1, size_, false);
+  const Value result =
+      dag_.pure(Op::CompareWords, {&dag_.booleanType, 1}, a, static_cast<unsigned>(relation));
+  result->known = knownExtension(1, result.bits(), false);
+  return result;
+}
+
+/// The highest words that differ decide.
+Value WordMath::compareByWord(Relation relation, const Words& a, const Words& b) {
+  Value result;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const Value own =
+        dag_.compare(i + 1 == a.size() ? relation : withoutSign(relation), a[i], b[i]);
+    result = i == 0 ? own : dag_.select(dag_.compare(Relation::Eq, a[i], b[i]), result, own);
+  }
   return result;
 }
 
 Value WordMath::leadingZeros(const Words& number, unsigned bits, bool zeroIsUndefined) {
   const unsigned padding = number.size() * size_ - bits;
   if (number.size() == 1 && zeroIsUndefined)
-    return dag_.unary(Op::LeadingZeros, word_, dag_.binary(Op::Shl, number[0], padding));
+    return dag_.unary(Op::LeadingZeros, word_, dag_.binary(Op::Shl, number[0], padding), 1);
   Value count;
   for (const Value word : extend(number, bits, false)) {
-    const Value own = dag_.unary(Op::LeadingZeros, word_, word);
+    const Value own = dag_.unary(Op::LeadingZeros, word_, word, count || zeroIsUndefined ? 1 : 0);
     count = count ? dag_.select(dag_.compare(Relation::Eq, word, 0),
                                 dag_.binary(Op::Add, count, size_), own)
                   : own;
@@ -242,16 +286,21 @@ Value WordMath::leadingZeros(const Words& number, unsigned bits, bool zeroIsUnde
 Value WordMath::trailingZeros(Words number, unsigned bits, bool zeroIsUndefined) {
   if (bits % size_ != 0 && !zeroIsUndefined)
     number.back() = dag_.binary(Op::Or, number.back(), std::uint64_t{1} << bits % size_);
-  // The lowest word that is not zero, and the number of bits up to its end.
+  // The lowest word that is not zero, and the number of bits up to its start or its end.
+  const unsigned toEnd = has(Op::TrailingZeros) ? 0 : size_;
   Value word = number.back();
-  Value end = constant(number.size() * size_);
+  Value position = constant((number.size() - 1) * size_ + toEnd);
   for (std::size_t i = number.size() - 1; i-- > 0;) {
     const Value isSet = dag_.compare(Relation::Ne, number[i], 0);
     word = dag_.select(isSet, number[i], word);
-    end = dag_.select(isSet, constant((i + 1) * size_), end);
+    position = dag_.select(isSet, constant(i * size_ + toEnd), position);
   }
+  if (toEnd == 0)
+    return dag_.binary(
+        Op::Add, position,
+        dag_.unary(Op::TrailingZeros, word_, word, zeroIsUndefined || bits % size_ != 0 ? 1 : 0));
   const Value below = dag_.binary(Op::And, dag_.binary(Op::Add, word, ~0ULL), dag_.invert(word));
-  return dag_.binary(Op::Sub, end, dag_.unary(Op::LeadingZeros, word_, below));
+  return dag_.binary(Op::Sub, position, dag_.unary(Op::LeadingZeros, word_, below));
 }
 
 Value WordMath::popCount(const Words& number, unsigned bits) {
@@ -261,6 +310,11 @@ Value WordMath::popCount(const Words& number, unsigned bits) {
   };
   const Words words = extend(number, bits, false);
   Value total = constant(0);
+  if (has(Op::PopCount)) {
+    for (const Value word : words)
+      total = dag_.binary(Op::Add, total, dag_.unary(Op::PopCount, word_, word));
+    return total;
+  }
   Value bytes = total;
   for (std::size_t i = 0; i < words.size(); ++i) {
     // Sums of 2, 4 and 8 bits side by side.
@@ -281,9 +335,9 @@ Value WordMath::popCount(const Words& number, unsigned bits) {
 Words WordMath::reverse(const Words& number, unsigned bits, bool everyBit) {
   Words reversed;
   for (const Value word : std::views::reverse(number)) {
-    Value swapped = dag_.unary(Op::ByteSwap, word_, word);
-    for (unsigned step = 4; everyBit && step != 0; step /= 2) {
-      const std::uint64_t mask = ~0ULL / ((1U << step) + 1);
+    Value swapped = has(Op::ByteSwap) ? dag_.unary(Op::ByteSwap, word_, word) : word;
+    for (unsigned step = has(Op::ByteSwap) ? 4 : size_ / 2; step >= (everyBit ? 1 : 8); step /= 2) {
+      const std::uint64_t mask = ~0ULL / ((1ULL << step) + 1);
       const Value down = dag_.binary(Op::And, dag_.binary(Op::LShr, swapped, step), mask);
       swapped = dag_.binary(Op::Or, down,
                             dag_.binary(Op::Shl, dag_.binary(Op::And, swapped, mask), step));

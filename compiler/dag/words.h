@@ -17,11 +17,12 @@ using Words = llvm::SmallVector<Value, 4>;
 
 class WordMath {
 public:
-  WordMath(Dag& dag, unsigned wordBits)
-      : dag_(dag), word_(Type::integer(wordBits)), size_(wordBits) {}
+  WordMath(Dag& dag, const Repertoire& repertoire, unsigned wordBits)
+      : dag_(dag), repertoire_(repertoire), word_(Type::integer(wordBits)), size_(wordBits) {}
 
   Type word() const { return word_; }
   unsigned wordsFor(unsigned bits) const { return (bits + size_ - 1) / size_; }
+  bool has(Op op) const { return repertoire_.has(op, word_); }
   Value constant(std::uint64_t value) { return dag_.constant(word_, value); }
 
   /// A number of `bits` bits, with every bit of `count` words defined; by default of those it has.
@@ -51,11 +52,16 @@ public:
 
 private:
   Words carryChain(Op plain, const Words& a, const Words& b);
+  void compareCarries(Op plain, const Words& a, const Words& b, Words& result);
   Words wideProduct(Op op, Value a, Value b);
   Words shiftPair(Op op, const Words& number, Value amount);
+  /// The word that a shift by less than a word makes of `own` and the bits of its neighbour.
+  Value funnel(bool left, Value own, Value neighbour, Value amount);
+  Value compareByWord(Relation relation, const Words& a, const Words& b);
   Value signOf(Value word) { return dag_.binary(Op::AShr, word, size_ - 1); }
 
   Dag& dag_;
+  const Repertoire& repertoire_;
   Type word_;
   unsigned size_;
 };

@@ -1,5 +1,6 @@
-// Atomic accesses become plain ones between fences, or calls of libgcc's __sync functions, which
-// are barriers themselves.
+// Atomic loads and stores become plain ones between fences. Updates stay, between fences, if the
+// target has them, and otherwise become loops round its compare-and-swap, or calls of libgcc's
+// __sync functions, which are barriers themselves.
 #include "compiler/ir/passes.h"
 #include "compiler/support/error.h"
 
@@ -11,26 +12,19 @@ namespace {
 
 using namespace llvm;
 
-const char* syncFunctionFor(AtomicRMWInst::BinOp operation) {
-  switch (operation) {
-  case AtomicRMWInst::Xchg:
-    return "lock_test_and_set";
-  case AtomicRMWInst::Add:
-    return "fetch_and_add";
-  case AtomicRMWInst::Sub:
-    return "fetch_and_sub";
-  case AtomicRMWInst::And:
-    return "fetch_and_and";
-  case AtomicRMWInst::Nand:
-    return "fetch_and_nand";
-  case AtomicRMWInst::Or:
-    return "fetch_and_or";
-  case AtomicRMWInst::Xor:
-    return "fetch_and_xor";
-  default:
-    return nullptr;
-  }
-}
+struct Update {
+  AtomicRMWInst::BinOp operation;
+  unsigned node;
+  const char* syncFunction;
+};
+
+constexpr Update updates[] = {{AtomicRMWInst::Xchg, atomic::Swap, "lock_test_and_set"},
+                              {AtomicRMWInst::Add, atomic::Add, "fetch_and_add"},
+                              {AtomicRMWInst::Sub, atomic::Sub, "fetch_and_sub"},
+                              {AtomicRMWInst::And, atomic::And, "fetch_and_and"},
+                              {AtomicRMWInst::Nand, atomic::Nand, "fetch_and_nand"},
+                              {AtomicRMWInst::Or, atomic::Or, "fetch_and_or"},
+                              {AtomicRMWInst::Xor, atomic::Xor, "fetch_and_xor"}};
 
 class AtomicExpander {
 public:
@@ -58,19 +52,24 @@ public:
   }
 
   void expand(StoreInst& store) {
+    const bool isSequential = store.getOrdering() == AtomicOrdering::SequentiallyConsistent;
     fenceIf(isReleaseOrStronger(store.getOrdering()));
-    if (!fitsWord()) {
-      callSync(syncFunctionFor(AtomicRMWInst::Xchg), {store.getValueOperand()});
+    if (!fitsWord() || (isSequential && traits_.ordersStores)) {
+      apply(updates[0], store.getValueOperand());
       store.eraseFromParent();
       return;
     }
     builder_.SetInsertPoint(store.getNextNode());
-    fenceIf(store.getOrdering() == AtomicOrdering::SequentiallyConsistent);
+    fenceIf(isSequential);
     store.setAtomic(AtomicOrdering::NotAtomic);
     store.setVolatile(true);
   }
 
   void expand(AtomicCmpXchgInst& exchange) {
+    if (isNative()) {
+      surroundWithFences(exchange.getMergedOrdering());
+      return;
+    }
     Value* found = compareAndSwap(exchange.getCompareOperand(), exchange.getNewValOperand());
     Value* pair = builder_.CreateInsertValue(PoisonValue::get(exchange.getType()), found, 0);
     replaceWith(builder_.CreateInsertValue(
@@ -78,11 +77,21 @@ public:
   }
 
   void expand(AtomicRMWInst& update) {
-    if (const char* name = syncFunctionFor(update.getOperation())) {
-      // The exchange alone is no release barrier.
-      fenceIf(update.getOperation() == AtomicRMWInst::Xchg &&
+    if (isNative())
+      surroundWithFences(update.getOrdering());
+    Value* operand = update.getValOperand();
+    const Update* kind = std::ranges::find(updates, update.getOperation(), &Update::operation);
+    const unsigned nodes =
+        traits_.atomics | (update.use_empty() ? traits_.atomicsWithoutResult : 0);
+    if (isNative() && update.getOperation() == AtomicRMWInst::Sub && (nodes & atomic::Sub) == 0) {
+      kind = std::ranges::find(updates, AtomicRMWInst::Add, &Update::operation);
+      operand = builder_.CreateNeg(operand);
+    }
+    if (kind != std::end(updates) && (!isNative() || (nodes & kind->node) != 0)) {
+      // The library's exchange alone is no release barrier.
+      fenceIf(!isNative() && kind->node == atomic::Swap &&
               isReleaseOrStronger(update.getOrdering()));
-      replaceWith(callSync(name, {update.getValOperand()}));
+      replaceWith(apply(*kind, operand));
       return;
     }
     // The first read is only a guess, so it may tear.
@@ -93,7 +102,7 @@ public:
     before->getTerminator()->setSuccessor(0, retry);
     builder_.SetInsertPoint(retry);
     PHINode* old = builder_.CreatePHI(type_, 2);
-    Value* found = compareAndSwap(old, apply(update.getOperation(), old, update.getValOperand()));
+    Value* found = compareAndSwap(old, updated(update.getOperation(), old, update.getValOperand()));
     builder_.CreateCondBr(builder_.CreateICmpEQ(asInteger(found), asInteger(old)), after, retry);
     old->addIncoming(guess, before);
     old->addIncoming(found, retry);
@@ -102,11 +111,19 @@ public:
 
 private:
   bool fitsWord() const { return integer_->getBitWidth() <= traits_.wordBits; }
+  bool isNative() const { return fitsWord() && (traits_.atomics & atomic::CompareSwap) != 0; }
   Value* asInteger(Value* value) { return builder_.CreateBitOrPointerCast(value, integer_); }
 
   void fenceIf(bool needed) {
-    if (needed)
+    if (needed && !traits_.ordersStores)
       builder_.CreateFence(AtomicOrdering::SequentiallyConsistent);
+  }
+
+  void surroundWithFences(AtomicOrdering ordering) {
+    fenceIf(isReleaseOrStronger(ordering));
+    builder_.SetInsertPoint(access_.getNextNode());
+    fenceIf(isAcquireOrStronger(ordering));
+    builder_.SetInsertPoint(&access_);
   }
 
   void replaceWith(Value* value) {
@@ -131,14 +148,43 @@ private:
   }
 
   Value* compareAndSwap(Value* expected, Value* wanted) {
-    return callSync("val_compare_and_swap", {expected, wanted});
+    if (!isNative())
+      return callSync("val_compare_and_swap", {expected, wanted});
+    Value* old = asInteger(expected);
+    Value* pair =
+        builder_.CreateAtomicCmpXchg(address_, old, asInteger(wanted), std::nullopt,
+                                     AtomicOrdering::Monotonic, AtomicOrdering::Monotonic);
+    return builder_.CreateBitOrPointerCast(builder_.CreateExtractValue(pair, 0), type_);
   }
 
-  Value* apply(AtomicRMWInst::BinOp operation, Value* old, Value* operand) {
+  /// Gives the old value.
+  Value* apply(const Update& update, Value* operand) {
+    if (!isNative())
+      return callSync(update.syncFunction, {operand});
+    Value* old = builder_.CreateAtomicRMW(update.operation, address_, asInteger(operand),
+                                          std::nullopt, AtomicOrdering::Monotonic);
+    return builder_.CreateBitOrPointerCast(old, type_);
+  }
+
+  Value* updated(AtomicRMWInst::BinOp operation, Value* old, Value* operand) {
     const auto keepOldIf = [&](CmpInst::Predicate predicate) {
       return builder_.CreateSelect(builder_.CreateICmp(predicate, old, operand), old, operand);
     };
     switch (operation) {
+    case AtomicRMWInst::Xchg:
+      return operand;
+    case AtomicRMWInst::Add:
+      return builder_.CreateAdd(old, operand);
+    case AtomicRMWInst::Sub:
+      return builder_.CreateSub(old, operand);
+    case AtomicRMWInst::And:
+      return builder_.CreateAnd(old, operand);
+    case AtomicRMWInst::Nand:
+      return builder_.CreateNot(builder_.CreateAnd(old, operand));
+    case AtomicRMWInst::Or:
+      return builder_.CreateOr(old, operand);
+    case AtomicRMWInst::Xor:
+      return builder_.CreateXor(old, operand);
     case AtomicRMWInst::Max:
       return keepOldIf(CmpInst::ICMP_SGT);
     case AtomicRMWInst::Min:
@@ -194,6 +240,9 @@ void expandAtomic(Instruction& instruction, const IrTraits& traits) {
     expand(update, update);
   else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
     expand(exchange, exchange->getCompareOperand());
+  else if (auto& fence = cast<FenceInst>(instruction);
+           traits.ordersStores && fence.getOrdering() != AtomicOrdering::SequentiallyConsistent)
+    fence.setSyncScopeID(SyncScope::SingleThread);
 }
 
 } // namespace nj

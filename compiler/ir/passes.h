@@ -13,7 +13,7 @@ void expandAtomic(llvm::Instruction& instruction, const IrTraits& traits);
 void expandWideArithmetic(llvm::Instruction& instruction);
 
 /// Returns the guard's variable, or null if the function needs none.
-const llvm::AllocaInst* protectStack(llvm::Function& function);
+const llvm::AllocaInst* protectStack(llvm::Function& function, const IrTraits& traits);
 
 struct SwitchOptions {
   bool jumpTables;

@@ -1,5 +1,7 @@
 #include "compiler/ir/passes.h"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 #include <optional>
 
 namespace nj {
@@ -29,10 +31,22 @@ bool isAtomicAccess(const Instruction& instruction) {
     return load->isAtomic();
   if (const auto* store = dyn_cast<StoreInst>(&instruction))
     return store->isAtomic();
-  return isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction);
+  return isa<AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(instruction);
+}
+
+/// Only lines are kept, and what says where variables are must not sway any pass.
+void dropVariableRecords(Function& function) {
+  for (BasicBlock& block : function)
+    for (Instruction& instruction : make_early_inc_range(block)) {
+      instruction.dropDbgRecords();
+      if (isa<DbgInfoIntrinsic>(instruction))
+        instruction.eraseFromParent();
+    }
 }
 
 void expand(Function& function, const IrTraits& traits) {
+  if (function.getSubprogram() != nullptr)
+    dropVariableRecords(function);
   SmallVector<Instruction*> found;
   for (BasicBlock& block : function)
     for (Instruction& instruction : block)
@@ -65,7 +79,7 @@ PreparedFunction withEvenProbabilities(const ControlFlow& flow) {
 PreparedFunction prepareFunction(Function& function, const IrTraits& traits, PassRunner& passes) {
   passes.required("expand", [&] { expand(function, traits); });
   const AllocaInst* guard = nullptr;
-  passes.required("stack-protector", [&] { guard = protectStack(function); });
+  passes.required("stack-protector", [&] { guard = protectStack(function, traits); });
 
   SmallVector<SwitchInst*> switches;
   for (BasicBlock& block : function)

@@ -37,8 +37,9 @@ bool isBuffer(const llvm::AllocaInst& local);
 /// - every `switch` is a jump table: its condition is word-sized, its cases lie densely from 0 up,
 ///   the condition is known to be at most the highest case, and the default serves only the holes
 ///   (if there are none, it is one of the cases' blocks);
-/// - there is no `atomicrmw` or `cmpxchg`, and atomic loads and stores are plain volatile ones of
-///   at most a word, between `fence` instructions where their ordering needs that;
+/// - every `atomicrmw` and `cmpxchg` is one that IrTraits lists, of an integer or pointer; atomic
+///   loads and stores are plain volatile ones of at most a word; and all stand between `fence`
+///   instructions where their ordering needs that;
 /// - no division, remainder or conversion to or from floating point is wider than two words.
 PreparedFunction prepareFunction(llvm::Function& function, const IrTraits& traits,
                                  PassRunner& passes);

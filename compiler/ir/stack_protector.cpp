@@ -7,6 +7,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include <climits>
+
 namespace nj {
 namespace {
 
@@ -43,12 +45,23 @@ bool holdsArray(const Type* type) {
   return type->isArrayTy() || any_of(type->subtypes(), holdsArray);
 }
 
-Constant* guardVariable(Module& module) {
-  if (const StringRef place = module.getStackProtectorGuard(); !place.empty() && place != "global")
+/// Computes the guard's address, since keeping it would cost a register that could be spilled.
+Value* guardAddress(IRBuilder<>& builder, Module& module, const IrTraits& traits) {
+  const StringRef place = module.getStackProtectorGuard();
+  if (traits.guardOffset != 0 && (place.empty() || place == "tls") &&
+      module.getStackProtectorGuardReg().empty() && module.getStackProtectorGuardSymbol().empty()) {
+    const int stated = module.getStackProtectorGuardOffset();
+    Value* thread = builder.CreateIntrinsic(Intrinsic::thread_pointer, {}, {});
+    return builder.CreatePtrAdd(
+        thread, ConstantInt::getSigned(builder.getIntNTy(traits.wordBits),
+                                       stated != INT_MAX ? stated : traits.guardOffset));
+  }
+  if (!place.empty() && place != "global")
     throw Unsupported("a stack protector whose guard is in " + place.str());
+  if (traits.guardOffset != 0 && place.empty())
+    throw Unsupported("a stack protector whose guard has its own register or symbol");
   const StringRef name = module.getStackProtectorGuardSymbol();
-  return module.getOrInsertGlobal(name.empty() ? "__stack_chk_guard" : name,
-                                  PointerType::getUnqual(module.getContext()));
+  return module.getOrInsertGlobal(name.empty() ? "__stack_chk_guard" : name, builder.getPtrTy());
 }
 
 } // namespace
@@ -57,7 +70,7 @@ bool isBuffer(const AllocaInst& local) {
   return local.isArrayAllocation() || holdsArray(local.getAllocatedType());
 }
 
-const AllocaInst* protectStack(Function& function) {
+const AllocaInst* protectStack(Function& function, const IrTraits& traits) {
   if (!function.hasStackProtectorFnAttr() || !needsGuard(function))
     return nullptr;
   SmallVector<Instruction*> exits;
@@ -70,11 +83,10 @@ const AllocaInst* protectStack(Function& function) {
     return nullptr;
 
   Module& module = *function.getParent();
-  Constant* guard = guardVariable(module);
   IRBuilder<> builder(&function.front().front());
   const auto read = [&](Value* from) { return builder.CreateLoad(builder.getPtrTy(), from, true); };
   AllocaInst* copy = builder.CreateAlloca(builder.getPtrTy());
-  builder.CreateStore(read(guard), copy, true);
+  builder.CreateStore(read(guardAddress(builder, module, traits)), copy, true);
 
   BasicBlock* smashed = BasicBlock::Create(function.getContext(), "", &function);
   builder.SetInsertPoint(smashed);
@@ -85,7 +97,7 @@ const AllocaInst* protectStack(Function& function) {
     BasicBlock* intact = check->splitBasicBlock(exit);
     check->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(check);
-    Value* expected = read(guard);
+    Value* expected = read(guardAddress(builder, module, traits));
     builder.CreateCondBr(builder.CreateICmpEQ(expected, read(copy)), intact, smashed);
   }
   return copy;

@@ -64,7 +64,7 @@ public:
 
   void run() {
     const unsigned givenBits = original_.getCondition()->getType()->getIntegerBitWidth();
-    const unsigned bits = std::max(givenBits, traits_.wordBits);
+    const unsigned bits = traits_.legalBits(givenBits);
     value_ = builder_.CreateZExt(original_.getCondition(), builder_.getIntNTy(bits));
     const double defaultWeight = findRanges(bits);
     findClusters();
@@ -279,7 +279,10 @@ private:
       branch(isWithin(cluster, offset), inside, cluster.weight, outside, outsideWeight);
       builder_.SetInsertPoint(inside);
     }
-    Value* index = builder_.CreateTrunc(offset, builder_.getIntNTy(traits_.wordBits));
+    const unsigned indexBits = cluster.method == Method::JumpTable
+                                   ? traits_.wordBits
+                                   : traits_.legalBits(distance(cluster.low, cluster.high) + 1);
+    Value* index = builder_.CreateZExtOrTrunc(offset, builder_.getIntNTy(indexBits));
     if (cluster.method == Method::JumpTable)
       emitJumpTable(cluster, index, tree.defaultWeight / 2);
     else
@@ -323,7 +326,7 @@ private:
                    << distance(cluster.low, range.low);
       test.weight += range.weight;
     }
-    Value* bit = builder_.CreateShl(builder_.getIntN(traits_.wordBits, 1), index);
+    Value* bit = builder_.CreateShl(ConstantInt::get(index->getType(), 1), index);
     double rest = cluster.weight + holeWeight;
     for (const auto& [destination, test] : tests) {
       const bool last = destination == tests.back().first;

@@ -147,21 +147,6 @@ struct InstructionRow {
   }
 };
 
-struct CallingConvention {
-  std::string_view name;
-  std::span<const Register> integerArguments;
-  std::span<const Register> integerResults;
-  /// For arguments and results. If there are none, floats travel as integers.
-  std::span<const Register> singles;
-  std::span<const Register> doubles;
-  /// An argument aligned to two words starts in an even register.
-  bool alignsRegisterPairs;
-  /// An aggregate may have its start in the last registers and its rest on the stack.
-  bool splitsAggregates;
-  /// No argument is aligned to more than this on the stack.
-  std::uint8_t mostAlignment;
-};
-
 /// When an instruction executes. 0 is always; the others are the target's, numbered so that the
 /// lowest bit turns each into its opposite.
 using Condition = std::uint8_t;

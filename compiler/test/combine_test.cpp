@@ -212,7 +212,7 @@ TEST_F(Combiner, LegalizingKeepsEveryValueAtEveryWidth) {
   for (const unsigned wordBits : {8, 16, 32}) {
     Dag legal;
     Legalizer legalizer(arm::lowering(), wordBits, legal, [](std::string_view name) {
-      return name.starts_with("__aeabi_u") ? 0 : 1;
+      return SymbolUse{.id = name.starts_with("__aeabi_u") ? 0U : 1U};
     });
     for (std::uint64_t seed = 0; seed < 3000; ++seed) {
       const unsigned bits = seed % 3 == 0 ? wordBits << random_() % 2 : 1 + random_() % 64;

@@ -11,31 +11,53 @@ using dag::Op;
 
 /// The base standard of the AAPCS.
 constexpr CallingConvention standardConvention = {.name = "aapcs",
-                                                  .integerArguments = consecutive<R0, 4>,
-                                                  .integerResults = consecutive<R0, 4>,
+                                                  .arguments = {consecutive<R0, 4>},
+                                                  .results = {consecutive<R0, 4>},
                                                   .alignsRegisterPairs = true,
-                                                  .splitsAggregates = true,
-                                                  .mostAlignment = 8};
+                                                  .splitsAggregates = true};
 
 /// arm_aapcscc.
 constexpr unsigned aapcsInIr = 67;
 
 /// fastcc: floats stay in their registers, as in the VFP variant of the AAPCS, which is what LLVM
 /// makes of it too.
+constexpr ConventionRegisters withFloats = {consecutive<R0, 4>, consecutive<S0, 16>,
+                                            consecutive<D0, 8>};
 constexpr CallingConvention internalConvention = {.name = "internal",
-                                                  .integerArguments = consecutive<R0, 4>,
-                                                  .integerResults = consecutive<R0, 4>,
-                                                  .singles = consecutive<S0, 16>,
-                                                  .doubles = consecutive<D0, 8>,
+                                                  .arguments = withFloats,
+                                                  .results = withFloats,
                                                   .alignsRegisterPairs = true,
-                                                  .splitsAggregates = true,
-                                                  .mostAlignment = 8};
+                                                  .splitsAggregates = true};
+
+constexpr dag::Repertoire repertoire({{Op::RotateRight, dag::on::I32},
+                                      {Op::ByteSwap, dag::on::I32},
+                                      {Op::ClampSigned, dag::on::I32},
+                                      {Op::AddSaturated, dag::on::I32},
+                                      {Op::UnsignedToFloat, dag::on::I32},
+                                      {Op::FloatToUnsigned, dag::on::I32},
+                                      {Op::ShlFar, dag::on::I32},
+                                      {Op::AddFirst, dag::on::I32},
+                                      {Op::MulAddWideUnsigned, dag::on::I32}},
+                                     /*chains=*/true);
 
 class ArmLowering final : public Lowering {
 public:
   ArmLowering()
-      : Lowering({standardConvention, aapcsInIr, internalConvention, Core, Single, Double, BL, BLX,
-                  TAILB, TAILBX, RET, R12, "+strict-align"}) {}
+      : Lowering({.standard = standardConvention,
+                  .standardId = aapcsInIr,
+                  .internal = internalConvention,
+                  .wordClass = Core,
+                  .singleClass = Single,
+                  .doubleClass = Double,
+                  .repertoire = repertoire,
+                  .strictAlignmentFeature = "+strict-align",
+                  .floatAlignment = 4,
+                  .directCall = BL,
+                  .indirectCall = BLX,
+                  .directTailCall = TAILB,
+                  .indirectTailCall = TAILBX,
+                  .returnOpcode = RET,
+                  .tailCallRegister = R12}) {}
 
   RuntimeFunction runtimeFunction(Op op, unsigned words, unsigned floatBits) const override {
     const bool single = floatBits == 32;
@@ -81,13 +103,24 @@ void Selection::select(const dag::Node& node) {
     return;
   }
   switch (node.op) {
-  case Op::ThreadOffset: {
-    Operand offset = symbolOperand(node.payload);
+  case Op::ThreadOffset:
+  case Op::ThreadBlockOffset:
+  case Op::ThreadAddress: {
+    Operand offset = symbolOperand(node.symbol().id);
     offset.reference = Operand::Reference::ThreadOffset;
-    emit(LDRlit, {out(node), offset});
+    if (node.op != Op::ThreadAddress) {
+      emit(LDRlit, {out(node), offset});
+      break;
+    }
+    const Register thread = selector_.temporary(Core);
+    const Register distance = selector_.temporary(Core);
+    emit(READTP, {def(thread)});
+    emit(LDRlit, {def(distance), offset});
+    emit(ADDrr, {out(node), use(thread), use(distance)});
     break;
   }
   case Op::ThreadPointer:
+  case Op::ThreadBlock:
     emit(READTP, {out(node)});
     break;
   case Op::SlotAddress:

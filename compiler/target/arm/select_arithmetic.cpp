@@ -168,7 +168,7 @@ void Selection::simple(Value value, Register result) {
     constant(value.constant(), result);
     break;
   case Op::Symbol:
-    emit(LDRlit, {def(result), symbolOperand(value->payload)});
+    emit(LDRlit, {def(result), symbolOperand(value->symbol().id)});
     break;
   case Op::Add:
     add(value, result);
@@ -225,7 +225,7 @@ void Selection::add(Value value, Register result) {
       return;
     }
     if (left.is(Op::Symbol)) {
-      emit(LDRlit, {def(result), symbolOperand(left->payload, offset)});
+      emit(LDRlit, {def(result), symbolOperand(left->symbol().id, offset)});
       return;
     }
     if (!isModified(addend) && isModified(-addend)) {

@@ -83,10 +83,10 @@ void Selection::floating(const dag::Node& node) {
     emit(ANDri, {out(node), use(lowered), immediate(3)});
     break;
   }
-  case Op::JoinDouble:
+  case Op::JoinFloat:
     emit(VMOVDRR, {out(node), in(first), in(node.operand(1))});
     break;
-  case Op::SplitDouble:
+  case Op::SplitFloat:
     emit(VMOVRRD, {out(node), out(node, 1), in(first)});
     break;
   default:
