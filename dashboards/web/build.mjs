@@ -139,7 +139,6 @@ function writePrograms() {
     target: "node18",
     packages: "external",
     sourcemap: "inline",
-    define: { WEB_FOLDER: JSON.stringify(here) },
   });
 }
 

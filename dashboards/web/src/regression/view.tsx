@@ -1,0 +1,339 @@
+// All about one regression, in the order in which people ask: what, how bad, what to do, and why.
+import { useMemo } from "preact/hooks";
+import { inReport, useApi } from "../api/client";
+import type { Regression } from "../api/regression_types";
+import type { Graph } from "../api/types";
+import { Key, Swatch } from "../chart/legend";
+import { usePicking } from "../chart/picking";
+import { Plot } from "../chart/plot";
+import { extentOf, tracesOf } from "../chart/traces";
+import { capital, count } from "../format";
+import { seriesQuery, to } from "../links";
+import { url } from "../location";
+import { Commits } from "../ui/commits";
+import { Pager } from "../ui/controls";
+import { Icon } from "../ui/icon";
+import { Card, Exports, Facts, Table } from "../ui/layout";
+import { Link, OutsideLink } from "../ui/link";
+import { Loaded } from "../ui/states";
+import { Badge, Command, CommitLink, Delta, Revision, Step, When } from "../ui/text";
+import { BisectionView } from "./bisection";
+import { ExplanationView } from "./explanation";
+import { RequestButton, RequestNotice } from "./requests";
+import { RevertCard } from "./revert";
+import { TriageButtons, TriageRecord } from "./triage";
+import {
+  headline,
+  isFailure,
+  ProgressBadge,
+  StateBadge,
+  severityName,
+  size,
+  toneOf,
+  WorstChange,
+} from "./words";
+
+interface Props {
+  regression: Regression;
+}
+
+function Head({ regression }: Props) {
+  const { id, improvement, compiler, sources, merged_into: into } = regression;
+  const Heading = inReport() ? "h2" : "h1";
+  return (
+    <header class="page-head" id={`regression-${id}`}>
+      <div>
+        <p class="meta">
+          <span>
+            {improvement ? "Improvement" : "Regression"} {id}{" "}
+            {compiler ? `in ${compiler}` : `on ${sources.join(", ")}`}
+          </span>
+          <span>
+            found <When time={regression.found} />
+          </span>
+        </p>
+        <Heading class="headline">{headline(regression, regression.candidates_total)}</Heading>
+        <div class="row">
+          <Badge tone={toneOf(regression)}>{capital(severityName(regression))}</Badge>
+          {regression.state === "open" && !regression.acknowledged && !improvement && (
+            <Badge>Open</Badge>
+          )}
+          <StateBadge regression={regression} />
+          <ProgressBadge regression={regression} />
+          {into !== null && <Link to={to.regression(into)}>Go to regression {into}</Link>}
+        </div>
+      </div>
+      <div class="row">
+        <TriageButtons regression={regression} />
+      </div>
+    </header>
+  );
+}
+
+function Summary({ regression }: Props) {
+  const { culprit, worst, good, bad, confidence, explanations, changes_total: total } = regression;
+  const explained =
+    explanations.find(({ test, metric }) => test === worst?.test && metric === worst.metric) ??
+    explanations[0];
+  const names = (list: (string | null)[] = []) =>
+    list.some(Boolean) && <code>{list.join(", ")}</code>;
+  return (
+    <Card title="Summary">
+      <div class="body stack">
+        {worst && (
+          <div class="worst">
+            <strong class={`figure ${toneOf(regression)}`}>{size(regression)}</strong>
+            <p>
+              <WorstChange change={worst} />
+              {total > 1 && <span class="muted"> and {count(total - 1, "more change")}</span>}
+            </p>
+          </div>
+        )}
+        <Facts
+          facts={[
+            [
+              "Culprit",
+              culprit && (
+                <>
+                  <CommitLink commit={culprit} />
+                  {confidence < 1 && confidence > 0 && (
+                    <span class="muted">
+                      {" "}
+                      with {Math.floor(confidence * 1000) / 10}% confidence
+                    </span>
+                  )}
+                </>
+              ),
+            ],
+            ["Author", culprit?.author],
+            ["Committed", culprit?.date && <When time={culprit.date} />],
+            [
+              "Range",
+              !culprit && good && bad && (
+                <OutsideLink href={regression.range_url}>
+                  after <Revision name={good} />, up to <Revision name={bad} />
+                </OutsideLink>
+              ),
+            ],
+            ["File", names(explained?.blamed_files)],
+            ["Function", names(explained?.blamed_functions)],
+            ["Pass", names(explained && [explained.pass])],
+            ["Note", regression.note],
+          ]}
+        />
+        {regression.reproduce && (
+          <div>
+            <h3>To reproduce</h3>
+            <Command text={regression.reproduce} />
+          </div>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function History({ graph }: { graph: Graph }) {
+  const relative = graph.series.length > 1;
+  const traces = useMemo(() => tracesOf(graph.series, relative, false), [graph, relative]);
+  const { picked, onPick, prompt } = usePicking(traces);
+  if (graph.series.every(({ x }) => x.length === 0))
+    return <p class="body muted">There is nothing to draw. See the affected tests below.</p>;
+  return (
+    <div class="body">
+      <Plot
+        label="History of the worst changes"
+        range={extentOf(graph.series)}
+        log={false}
+        height={250}
+        onPick={inReport() ? undefined : onPick}
+        {...{ traces, relative, picked }}
+      />
+      {prompt || (
+        <Key traces={traces}>
+          {traces.map(({ number, label, line }) => (
+            <span key={number}>
+              <Swatch number={number} /> {label}
+              {!relative && ` · ${line.metric.name}`}
+            </span>
+          ))}
+        </Key>
+      )}
+    </div>
+  );
+}
+
+function HistoryCard({ id }: { id: number }) {
+  const reply = useApi<Graph>(`regressions/${id}/graph`);
+  const series =
+    reply.data?.series.map(({ source, test, metric }) => ({
+      source: source.id,
+      test,
+      metric: metric.name,
+    })) ?? [];
+  const whole = url("graph", {
+    ...seriesQuery(series),
+    values: series.length > 1 ? "relative" : null,
+  });
+  return (
+    <Card
+      title="History"
+      aside={series.length > 0 && !inReport() && <Link to={whole}>Open in Graphs</Link>}
+    >
+      <Loaded reply={reply}>{(graph) => <History graph={graph} />}</Loaded>
+    </Card>
+  );
+}
+
+function Changes({ regression, offset, limit }: Props & { offset: number; limit: number }) {
+  const { id, changes, changes_total: total, improvement } = regression;
+  if (total === 0) return null;
+  return (
+    <Card title="Affected tests" aside={<Exports route={`regressions/${id}`} />}>
+      <Table>
+        <thead>
+          <tr>
+            <th>Test</th>
+            <th class="wide">Job or machine</th>
+            <th class="wide">Metric</th>
+            <th class="number wide">Before and after</th>
+            <th class="number">Change</th>
+            {!inReport() && <th />}
+          </tr>
+        </thead>
+        <tbody>
+          {changes.map((change, i) => {
+            const { source, test, good_run: good, bad_run: bad } = change;
+            const metric = isFailure(change) ? "" : change.metric;
+            return (
+              <tr key={i}>
+                <td class="name">
+                  <Link to={source && test !== "(build)" && to.graph({ source, test, metric })}>
+                    {test}
+                  </Link>
+                  <p class="narrow detail">
+                    {change.job} · {change.metric}
+                  </p>
+                  {change.detail && <p class="detail">{change.detail}</p>}
+                </td>
+                <td class="wide name">
+                  <Link to={source && to.source(source)}>{change.job}</Link>
+                </td>
+                <td class="wide">{change.metric}</td>
+                <td class="number wide">
+                  <Step before={change.before} after={change.after} unit={change.unit} />
+                </td>
+                <td class="number">
+                  {isFailure(change) ? (
+                    <span class={`delta ${improvement ? "good" : "bad"}`}>
+                      {change.after}
+                      <Icon name={improvement ? "check" : "fail"} />
+                    </span>
+                  ) : (
+                    <Delta change={change.change} worse={!improvement} />
+                  )}
+                </td>
+                {!inReport() && (
+                  <td class="snug">
+                    {good && bad && (
+                      <Link to={to.compare(good, bad, metric, metric && test)}>Compare</Link>
+                    )}
+                  </td>
+                )}
+              </tr>
+            );
+          })}
+        </tbody>
+      </Table>
+      {inReport() ? (
+        total > changes.length && (
+          <p class="body muted">And {count(total - changes.length, "more change")}.</p>
+        )
+      ) : (
+        <Pager total={total} offset={offset} limit={limit} />
+      )}
+    </Card>
+  );
+}
+
+function Search({ regression }: Props) {
+  const { bisections, culprit, candidates, kind, improvement, compiler } = regression;
+  if (kind === "drift" || improvement || (culprit && bisections.length === 0)) return null;
+  const ask = !culprit && !regression.bisecting && (
+    <RequestButton regression={regression} action="bisect" label="Request a bisection" />
+  );
+  return (
+    <Card title="Bisection" aside={ask}>
+      {bisections.length === 0 && (
+        <p class="body muted">
+          It has not been bisected.{" "}
+          {!compiler && (
+            <>
+              That takes a job that runs the same tests, and names this machine in its{" "}
+              <code>machines</code>.
+            </>
+          )}
+        </p>
+      )}
+      {bisections.map((one) => (
+        <BisectionView key={one.id} bisection={one} culprit={culprit?.revision} />
+      ))}
+      {!culprit && candidates.length > 0 && (
+        <details class="fold" open={candidates.length <= 10}>
+          <summary>
+            It may have begun at{" "}
+            {regression.candidates_total === 1
+              ? "this revision"
+              : `any of ${regression.candidates_total} revisions`}
+          </summary>
+          <Commits commits={candidates} total={regression.candidates_total} />
+        </details>
+      )}
+    </Card>
+  );
+}
+
+function Explanations({ regression }: Props) {
+  const { explanations, culprit } = regression;
+  if (explanations.length === 0 && !culprit) return null;
+  const ask = (
+    <RequestButton
+      regression={regression}
+      action="explain"
+      label={explanations.length > 0 ? "Explain again" : "Explain"}
+    />
+  );
+  return (
+    <Card title="File, function and pass" aside={ask}>
+      {explanations.length === 0 && (
+        <p class="body muted">
+          It has not been narrowed down. <code>nightjar explain {regression.id}</code> does that.
+        </p>
+      )}
+      {explanations.map((one, i) => (
+        <ExplanationView key={i} explanation={one} />
+      ))}
+    </Card>
+  );
+}
+
+export function RegressionView({
+  regression,
+  offset = 0,
+  limit = 0,
+}: Props & { offset?: number; limit?: number }) {
+  return (
+    <>
+      <Head regression={regression} />
+      <RequestNotice request={regression.request} />
+      <div class="columns">
+        <Summary regression={regression} />
+        <HistoryCard id={regression.id} />
+      </div>
+      <RevertCard regression={regression} />
+      <Changes regression={regression} offset={offset} limit={limit} />
+      <Search regression={regression} />
+      <Explanations regression={regression} />
+      <TriageRecord regression={regression} />
+    </>
+  );
+}

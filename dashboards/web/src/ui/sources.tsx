@@ -1,0 +1,123 @@
+// Choosing among jobs and machines, and among their runs.
+import type { ComponentChildren } from "preact";
+import { useApi } from "../api/client";
+import type { RunList, RunRef, Source, SourceDetail } from "../api/types";
+import { day, short } from "../format";
+import { Combobox } from "./combobox";
+import { type Choice, Select } from "./controls";
+import { Loaded, NoResultsYet } from "./states";
+
+export type Sources = [Source, ...Source[]];
+
+/** Shows its children once the sources are known, and if there are any. */
+export function WithSources({ children }: { children: (sources: Sources) => ComponentChildren }) {
+  const reply = useApi<{ sources: Source[] }>("sources");
+  return (
+    <Loaded reply={reply}>
+      {({ sources: [first, ...rest] }) =>
+        first ? (
+          children([first, ...rest])
+        ) : (
+          <div class="card">
+            <NoResultsYet />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export const describe = (source: Source) =>
+  source.origin === "imported"
+    ? `imported · ${source.group}`
+    : [source.group, source.target, source.machine].filter(Boolean).join(" · ");
+
+/** Names need not be unique: a job may have run on two machines. */
+export function sourceChoices(sources: Source[]): Choice[] {
+  return sources.map((source) => {
+    const twin = sources.some((other) => other !== source && other.name === source.name);
+    return [source.id, twin ? `${source.name} (${describe(source)}, ${source.id})` : source.name];
+  });
+}
+
+export function SourceSelect(props: {
+  label?: string;
+  sources: Source[];
+  value: string;
+  onChange: (id: string) => void;
+}) {
+  return (
+    <Select
+      label={props.label ?? "Job or machine"}
+      value={props.value}
+      choices={sourceChoices(props.sources)}
+      onChange={props.onChange}
+    />
+  );
+}
+
+interface RunPickerProps {
+  label: string;
+  source: string;
+  run: Pick<RunRef, "order"> | undefined;
+  /** Which of the two `onPick` gets. */
+  by: "id" | "order";
+  onPick: (value: string) => void;
+}
+
+export function RunPicker({ label, source, run, by, onPick }: RunPickerProps) {
+  return (
+    <Combobox<RunList>
+      key={source}
+      label={label}
+      shown={run && short(run.order)}
+      placeholder="Hash or subject"
+      route={`sources/${encodeURIComponent(source)}/runs`}
+      options={({ runs }) =>
+        runs.map((one) => ({
+          value: one[by],
+          label: short(one.order),
+          hint: one.subject ?? day(one.start),
+        }))
+      }
+      onPick={onPick}
+    />
+  );
+}
+
+interface TestPickerProps {
+  label: string;
+  source: string;
+  shown?: string;
+  /** Offers the geomean too, as the test "". */
+  geomean?: boolean;
+  onPick: (test: string) => void;
+}
+
+export function TestPicker({ label, source, shown, geomean, onPick }: TestPickerProps) {
+  return (
+    <Combobox<{ total: number; tests: string[] }>
+      key={source}
+      label={label}
+      shown={shown}
+      placeholder="Name of a test"
+      route={`sources/${encodeURIComponent(source)}/tests`}
+      options={({ tests }, typed) => [
+        ...(geomean && (typed === "" || typed.startsWith("geom"))
+          ? [{ value: "", label: "Geomean", hint: "of all tests" }]
+          : []),
+        ...tests.map((test) => ({ value: test, label: test })),
+      ]}
+      onPick={onPick}
+    />
+  );
+}
+
+/** The names of a source's numeric metrics, those of run time first. */
+export function useMetrics(source: string): string[] {
+  const { data } = useApi<SourceDetail>(`sources/${encodeURIComponent(source)}`, { last: 1 });
+  const numeric = data?.metrics.filter(({ type }) => type === "Real") ?? [];
+  return ["run", "compile", "size", "other"].flatMap((kind) =>
+    numeric.filter((metric) => metric.kind === kind).map(({ name }) => name),
+  );
+}
