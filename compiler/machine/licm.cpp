@@ -15,10 +15,16 @@ constexpr int temporaries = 3;
 constexpr float leastGain = 1.5F;
 constexpr float leastShare = 0.1F;
 
-/// Of all loads, only those of the function's own constants are sure not to fault.
+/// Of all loads, only those of the function's own constants and of the linker's tables are sure not
+/// to fault.
 bool isSafeEarly(const Instruction& instruction) {
   return !instruction.has(property::Loads) ||
-         std::ranges::count(instruction.operands(), Operand::Kind::Constant, &Operand::kind) != 0;
+         (instruction.isInvariant &&
+          std::ranges::any_of(instruction.operands(), [](const Operand& operand) {
+            return operand.kind == Operand::Kind::Constant ||
+                   operand.reference >= Operand::Reference::FirstOfTarget;
+          }) &&
+          std::ranges::none_of(instruction.operands(), isVirtualUse));
 }
 
 /// The last place before the block's terminators at which the instruction can stand, or null.

@@ -3,9 +3,9 @@
 #include "compiler/regalloc/assign.h"
 #include "compiler/regalloc/checker.h"
 #include "compiler/regalloc/edges.h"
-#include "compiler/regalloc/fallbacks.h"
 #include "compiler/regalloc/kill_flags.h"
 #include "compiler/regalloc/leave_ssa.h"
+#include "compiler/regalloc/loose_ties.h"
 #include "compiler/regalloc/transfers.h"
 
 #include <optional>
@@ -56,7 +56,7 @@ void allocate(Function& function, const SpillHooks& hooks, const Choices& choice
     checker->check();
   function.stage = Function::Stage::Allocated;
 
-  tieFallbacks(function, hooks);
+  tightenTies(function, hooks);
   rejoinEdges(function, firstEdgeBlock, liveIn);
   if (choices.markKills)
     markKills(function);

@@ -1,6 +1,6 @@
 #include "compiler/regalloc/leave_ssa.h"
 
-#include "compiler/regalloc/fallbacks.h"
+#include "compiler/regalloc/loose_ties.h"
 
 #include <algorithm>
 
@@ -85,7 +85,7 @@ private:
 
   Instruction* untie(Instruction* instruction) {
     for (Operand& operand : instruction->operands()) {
-      if (operand.tiedTo < 0 || (&operand == fallbackUse(*instruction) && !repeats(operand.id)))
+      if (operand.tiedTo < 0 || (&operand == looseTie(*instruction) && !repeats(operand.id)))
         continue;
       const Register result = instruction->operand(operand.tiedTo).id;
       if (result != operand.id)
@@ -168,11 +168,12 @@ bool isRepeatable(const Function& function, const Instruction& instruction) {
   using namespace property;
   if (instruction.operandCount == 0 || !instruction.operand(0).isDef)
     return false;
-  bool isFixed = instruction.has(Constant);
+  bool isFixed = instruction.has(Constant) || instruction.isInvariant;
   for (const Operand& operand : instruction.operands().subspan(1)) {
     if (operand.isRegister() && !function.target.isConstant(operand.id))
       return false;
-    if (operand.kind == Operand::Kind::Constant)
+    if (operand.kind == Operand::Kind::Constant || operand.kind == Operand::Kind::JumpTable ||
+        (operand.kind == Operand::Kind::Symbol && !instruction.has(Loads)))
       isFixed = true;
     if (operand.kind == Operand::Kind::Slot)
       isFixed = !instruction.has(Loads) ||

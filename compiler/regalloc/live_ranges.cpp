@@ -1,8 +1,8 @@
 #include "compiler/regalloc/live_ranges.h"
 
 #include "compiler/regalloc/disjoint_sets.h"
-#include "compiler/regalloc/fallbacks.h"
 #include "compiler/regalloc/leave_ssa.h"
+#include "compiler/regalloc/loose_ties.h"
 #include "compiler/regalloc/spill_hooks.h"
 
 namespace nj {
@@ -136,10 +136,14 @@ private:
 
     if (isCopy) {
       addAffinity(instruction, instruction.operand(1), 1);
-    } else if (instruction.condition != always) {
-      const Operand* fallback = fallbackUse(instruction);
-      if (fallback == nullptr)
+    } else if (isTwoAddress(instruction)) {
+      if (hooks_.hasThreeAddressForm(instruction))
         return;
+      const bool commutes = instruction.has(property::Commutes);
+      addAffinity(instruction, instruction.operand(1), commutes ? 0.4F : 0.9F);
+      if (commutes)
+        addAffinity(instruction, instruction.operand(2), 0.3F);
+    } else if (const Operand* fallback = fallbackUse(instruction)) {
       // A select needs no second move if it shares a register with either side.
       const bool isSelect =
           instruction.opcode == hooks_.conditionalMove(function_.classOf(fallback->id));
@@ -231,7 +235,28 @@ void linkPartners(const Operand& to, const Operand& from, std::span<const std::u
   }
 }
 
+/// A use has one partner. The result's is the tied operand, unless only the other one ends here.
+void linkLooseTie(const Instruction& instruction, const Operand& tied,
+                  std::span<const std::uint32_t> ends, LiveRanges& ranges) {
+  const Operand& result = instruction.operand(0);
+  const Operand* partner = &tied;
+  if (instruction.has(property::Commutes) && isTwoAddress(instruction)) {
+    const Operand& other = instruction.operand(2);
+    if (tied.id == result.id || other.id == result.id)
+      return;
+    if (namesVirtual(tied) && ranges.isLiveAt(tied.id - firstVirtual, instruction.mark + 1))
+      partner = &other;
+  }
+  linkPartners(result, *partner, ends, ranges);
+}
+
 } // namespace
+
+bool LiveRanges::isLiveAt(ValueId id, Point point) const {
+  const std::span<const Segment> own = segmentsOf(values[id]);
+  const auto found = std::ranges::upper_bound(own, point, {}, &Segment::end);
+  return found != own.end() && found->start <= point;
+}
 
 LiveRanges::LiveRanges(const Function& function)
     : order(function.layout), blocks(function.blocks.size()) {
@@ -292,8 +317,8 @@ void findUses(Function& function, std::span<const ValueId> valueOf, bool remater
       }
       if (at->opcode == generic::Copy)
         linkPartners(at->operand(0), at->operand(1), ends, ranges);
-      else if (const Operand* fallback = at->condition != always ? fallbackUse(*at) : nullptr)
-        linkPartners(at->operand(0), *fallback, ends, ranges);
+      else if (const Operand* tied = looseTie(*at))
+        linkLooseTie(*at, *tied, ends, ranges);
     }
 
   for (ValueId id = 0; id < ranges.values.size(); ++id) {

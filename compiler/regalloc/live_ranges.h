@@ -78,6 +78,7 @@ struct LiveRanges {
     return segment.start == blocks[segment.block].start;
   }
   bool isLiveOut(const Segment& segment) const { return segment.end == blocks[segment.block].end; }
+  bool isLiveAt(ValueId id, Point point) const;
   std::span<const Segment> segmentsOf(const Value& value) const {
     return std::span(segments).subspan(value.firstSegment, value.endSegment - value.firstSegment);
   }

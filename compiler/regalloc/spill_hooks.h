@@ -15,7 +15,14 @@ public:
   virtual Instruction* reload(Function& function, Register to, std::uint32_t slot) const = 0;
 
   /// The move within a class that can carry a condition: a def, then a use.
-  virtual Opcode conditionalMove(ClassId registerClass) const = 0;
+  virtual Opcode conditionalMove(ClassId /*registerClass*/) const { return generic::Copy; }
+
+  /// Whether a two-address instruction has a form whose result can go anywhere, and that form.
+  virtual bool hasThreeAddressForm(const Instruction& /*instruction*/) const { return false; }
+  virtual Instruction* threeAddressForm(Function& /*function*/,
+                                        const Instruction& /*instruction*/) const {
+    return nullptr;
+  }
 };
 
 } // namespace nj

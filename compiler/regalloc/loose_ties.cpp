@@ -1,4 +1,4 @@
-#include "compiler/regalloc/fallbacks.h"
+#include "compiler/regalloc/loose_ties.h"
 
 #include "compiler/regalloc/spill_hooks.h"
 
@@ -35,7 +35,38 @@ void tieFallback(Function& function, const SpillHooks& hooks, Instruction& instr
     block.remove(&instruction);
 }
 
+void tieTwoAddress(Function& function, const SpillHooks& hooks, Instruction& instruction) {
+  const Register result = instruction.operand(0).id;
+  Register& tied = instruction.operand(1).id;
+  if (tied == result)
+    return;
+  Block& block = *instruction.block;
+  if (instruction.has(property::Commutes) && instruction.operand(2).id == result) {
+    std::swap(tied, instruction.operand(2).id);
+    if (instruction.condition != always)
+      instruction.condition = opposite(instruction.condition);
+  } else if (hooks.hasThreeAddressForm(instruction)) {
+    block.insert(&instruction, hooks.threeAddressForm(function, instruction))->location =
+        instruction.location;
+    block.remove(&instruction);
+  } else {
+    block.insert(&instruction, function.make(generic::Copy, {def(result), use(tied)}))->location =
+        instruction.location;
+    tied = result;
+  }
+}
+
 } // namespace
+
+bool isLooseTwoAddress(const Instruction& instruction) {
+  if (instruction.operand(0).isEarly || instruction.row->operands[1].tiedTo != 0)
+    return false;
+  if (instruction.has(property::Commutes))
+    return instruction.operandCount == 3 && instruction.operand(2).isUse();
+  return std::ranges::none_of(instruction.operands().subspan(2), [](const Operand& operand) {
+    return operand.isRegister() || operand.kind == Operand::Kind::Clobbers;
+  });
+}
 
 Operand* fallbackUse(const Instruction& instruction) {
   if (instruction.condition == always || instruction.writesFlags() ||
@@ -49,11 +80,13 @@ Operand* fallbackUse(const Instruction& instruction) {
   return onlyTie ? &last : nullptr;
 }
 
-void tieFallbacks(Function& function, const SpillHooks& hooks) {
+void tightenTies(Function& function, const SpillHooks& hooks) {
   for (const Block* block : function.layout)
     for (Instruction* at = block->first; at != nullptr;) {
       Instruction* next = at->next;
-      if (at->condition != always)
+      if (isTwoAddress(*at))
+        tieTwoAddress(function, hooks, *at);
+      else if (at->condition != always)
         tieFallback(function, hooks, *at);
       at = next;
     }
