@@ -64,7 +64,6 @@ void Pipeline::compile(llvm::Function& function) {
   refuseUnimplemented(function, target_.irTraits);
   code_.reset(function.getName().str());
   code_.optimiseForSize = function.hasOptSize();
-  code_.isOnlyCalledHere = function.hasLocalLinkage() && !function.hasAddressTaken();
   code_.avoidsRedZone = function.hasFnAttribute(llvm::Attribute::NoRedZone);
   code_.needsCallFrames = function.needsUnwindTableEntry() || function.getSubprogram() != nullptr;
   passes_.beginFunction(code_.name);

@@ -1,10 +1,13 @@
 #include "compiler/codegen/pass_runner.h"
+#include "compiler/machine/hooks.h"
+#include "compiler/target/target.h"
 
 namespace nj {
+namespace {
 
-const std::vector<PassName>& allPasses() {
+std::vector<PassName> sharedPasses() {
   // clang-format off
-  static const std::vector<PassName> passes = {
+  return {
       {"expand", false, "atomics and very wide divisions as calls and loops"},
       {"stack-protector", false, "a guard word above the arrays, checked before returning"},
       {"switches", false, "switches as trees of comparisons"},
@@ -37,8 +40,6 @@ const std::vector<PassName>& allPasses() {
       {"branch-folding", true, "empty blocks and jumps to jumps"},
       {"shrink-wrap", true, "early exits without a frame"},
       {"frame", false, "prologue, epilogue and stack offsets"},
-      {"merge-accesses", true, "load and store multiple"},
-      {"compared-moves", true, "a move and a compare of the same value as one instruction"},
       {"if-conversion", true, "short branches as conditional execution"},
       {"tail-merging", true, "equal ends of blocks as one"},
       {"placement", true, "block order by probabilities"},
@@ -48,6 +49,25 @@ const std::vector<PassName>& allPasses() {
       {"call-frames", false, "rules for unwinders"},
   };
   // clang-format on
+}
+
+/// By TargetPass::When.
+constexpr std::array<std::string_view, 5> followers = {"cse", "regalloc", "branch-folding",
+                                                       "if-conversion", "call-frames"};
+
+} // namespace
+
+const std::vector<PassName>& allPasses() {
+  static const std::vector<PassName> passes = [] {
+    std::vector<PassName> all = sharedPasses();
+    for (const Target* target : allTargets())
+      for (const TargetPass& pass : target->machineHooks.passes())
+        if (std::ranges::count(all, pass.name, &PassName::name) == 0)
+          all.insert(
+              std::ranges::find(all, followers.at(static_cast<int>(pass.when)), &PassName::name),
+              {pass.name, true, pass.summary});
+    return all;
+  }();
   return passes;
 }
 

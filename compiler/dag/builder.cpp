@@ -70,6 +70,7 @@ void Builder::run(const llvm::Function& function, const PreparedFunction& prepar
 
   symbols_.beginFunction();
   selector_.beginFunction(symbols_.global(function));
+  code_.isOnlyCalledHere = selector_.self().isOnlyCalled;
   locations_.clear();
   if (const llvm::DISubprogram* source = function.getSubprogram())
     code_.locations.push_back(

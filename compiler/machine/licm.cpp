@@ -20,10 +20,11 @@ constexpr float leastShare = 0.1F;
 bool isSafeEarly(const Instruction& instruction) {
   return !instruction.has(property::Loads) ||
          (instruction.isInvariant &&
-          std::ranges::any_of(instruction.operands(), [](const Operand& operand) {
-            return operand.kind == Operand::Kind::Constant ||
-                   operand.reference >= Operand::Reference::FirstOfTarget;
-          }) &&
+          std::ranges::any_of(instruction.operands(),
+                              [](const Operand& operand) {
+                                return operand.kind == Operand::Kind::Constant ||
+                                       operand.reference >= Operand::Reference::FirstOfTarget;
+                              }) &&
           std::ranges::none_of(instruction.operands(), isVirtualUse));
 }
 
