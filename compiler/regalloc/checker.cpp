@@ -144,10 +144,11 @@ void AllocationChecker::step(Facts& facts, const Instruction& instruction) {
   } else {
     const auto slot = std::ranges::find(operands, Operand::Kind::Slot, &Operand::kind);
     require(slot != operands.end(), "the allocator adds only copies, repeats and spill code");
-    if (operands[0].isDef)
-      copy(facts, operands[0].id, firstVirtual + slot->id);
+    const Operand& data = *std::ranges::find_if(operands, &Operand::isRegister);
+    if (data.isDef)
+      copy(facts, data.id, firstVirtual + slot->id);
     else
-      copy(facts, firstVirtual + slot->id, operands[0].id);
+      copy(facts, firstVirtual + slot->id, data.id);
   }
 }
 
