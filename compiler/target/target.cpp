@@ -3,6 +3,7 @@
 
 #include "compiler/support/error.h"
 #include "compiler/target/arm/target.h"
+#include "compiler/target/x86/target.h"
 
 namespace nj {
 namespace {
@@ -16,12 +17,15 @@ namespace {
 } // namespace
 
 std::span<const Target* const> allTargets() {
-  static const Target* const targets[] = {arm::targetFor("armv6-linux-gnueabi")};
+  static const Target* const targets[] = {arm::targetFor("armv6-linux-gnueabi"),
+                                          x86::targetFor("x86_64-linux-gnu")};
   return targets;
 }
 
 const Target& findTarget(std::string_view triple) {
   if (const Target* target = arm::targetFor(triple))
+    return *target;
+  if (const Target* target = x86::targetFor(triple))
     return *target;
   refuse(triple);
 }
