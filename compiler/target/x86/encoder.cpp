@@ -186,9 +186,10 @@ private:
     // Base 5 without a displacement means no base, and base 4 that a SIB byte follows.
     const bool hasBase = address.base != noRegister;
     const unsigned base = hasBase ? rm_ & 7 : 5;
-    const unsigned bytes = !hasBase || !isKnown || !fitsSigned(value, 1) ? 4
-                           : value != 0 || base == 5                     ? 1
-                                                                         : 0;
+    const bool isLong = (operation_.prefixes & prefix::KeepLong) != 0;
+    const unsigned bytes = isLong || !hasBase || !isKnown || !fitsSigned(value, 1) ? 4
+                           : value != 0 || base == 5                               ? 1
+                                                                                   : 0;
     const unsigned mod = !hasBase || bytes == 0 ? 0 : bytes == 1 ? 0x40 : 0x80;
     if (address.index != noRegister) {
       put(mod | reg | 4);

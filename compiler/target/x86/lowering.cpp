@@ -2,6 +2,7 @@
 
 #include "compiler/target/x86/selection.h"
 #include "compiler/target/x86/target.h"
+#include "compiler/target/x86/vector_selection.h"
 
 namespace nj::x86 {
 namespace {
@@ -39,9 +40,28 @@ constexpr CallingConvention systemV = {.name = "sysv",
 constexpr unsigned systemVInIr = 78;
 
 constexpr unsigned longs = on::I32 | on::I64;
+constexpr unsigned narrowLanes = on::Lanes8 | on::Lanes16;
 constexpr dag::Repertoire repertoire = {
-    {Op::UDivRem, longs},       {Op::RotateRight, longs}, {Op::ByteSwap, longs},
-    {Op::TrailingZeros, longs}, {Op::FunnelLeft, longs},  {Op::AddFirst, on::I64},
+    {Op::UDivRem, longs},
+    {Op::RotateRight, longs},
+    {Op::ByteSwap, longs},
+    {Op::TrailingZeros, longs},
+    {Op::FunnelLeft, longs},
+    {Op::AddFirst, on::I64},
+    // SSE2.
+    {Op::Mul, on::Lanes16},
+    {Op::MulHighSigned, on::Lanes16},
+    {Op::MulHighUnsigned, on::Lanes16},
+    {Op::AddSaturated, narrowLanes},
+    {Op::SubSaturated, narrowLanes},
+    {Op::AddSaturatedUnsigned, narrowLanes},
+    {Op::SubSaturatedUnsigned, narrowLanes},
+    {Op::MinSigned, on::Lanes16},
+    {Op::MaxSigned, on::Lanes16},
+    {Op::MinUnsigned, on::Lanes8},
+    {Op::MaxUnsigned, on::Lanes8},
+    {Op::InsertLane, on::Lanes16},
+    {Op::NarrowUnsigned, on::Lanes8},
 };
 
 class X86Lowering final : public Lowering {
@@ -58,6 +78,7 @@ public:
                   .hasHalfWords = true,
                   .repertoire = repertoire,
                   .testsAnyOutcomes = true,
+                  .intrinsics = vectorIntrinsics(),
                   .unaligned = Unaligned::All,
                   .directCall = CALL,
                   .indirectCall = CALLr,

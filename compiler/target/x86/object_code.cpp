@@ -153,6 +153,10 @@ private:
       Operation operation{instruction.opcode, instruction.condition, 0, instruction.first};
       if (operation.opcode == MOV64ri)
         operation.opcode = moveOf(instruction.operand(1));
+      // An assembler would shorten the jump to a local function that turns out to be near.
+      if (operation.opcode == TAILJMP &&
+          object_.symbols[instruction.operand(0).id].binding == STB_LOCAL)
+        operation.prefixes = prefix::KeepLong;
       add(operation);
     }
   }

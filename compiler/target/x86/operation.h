@@ -8,7 +8,14 @@ namespace nj::x86 {
 
 /// Prefixes that assembly may put before any row.
 namespace prefix {
-enum : std::uint8_t { Locked = 1, Repeat = 2, RepeatUnequal = 4, NoTrack = 8 };
+enum : std::uint8_t {
+  Locked = 1,
+  Repeat = 2,
+  RepeatUnequal = 4,
+  NoTrack = 8,
+  /// No byte: a branch or an address keeps a displacement of 32 bits.
+  KeepLong = 16
+};
 }
 
 struct Operation {

@@ -71,7 +71,7 @@ public:
       : host_(host), features_(featuresOf(cpu)), matcher_(matchTables()), binder_(host) {}
 
   void instruction(Cursor& cursor) override {
-    std::uint8_t prefixes = 0;
+    std::uint8_t prefixes = cursor.accept("{disp32}") ? prefix::KeepLong : 0;
     std::string_view mnemonic = cursor.word();
     while (const PrefixRow* row = prefixNamed(mnemonic)) {
       if (row->bit == 0)
@@ -217,7 +217,8 @@ private:
       const Value& value = binder_.value(encoded.holes()[0].operand);
       if (value.kind == DescriptorCallFixup)
         return emitDescriptorCall(operation, encoded.holes()[0].operand, text);
-      if (const Opcode brief = briefForm(operation); brief != 0 && mayBeSmall(value)) {
+      if (const Opcode brief = briefForm(operation);
+          brief != 0 && (operation.prefixes & prefix::KeepLong) == 0 && mayBeSmall(value)) {
         operation.opcode = brief;
         return host_.emitRelaxable(value, formOf(encode(operation), value), formOf(encoded, value),
                                    text);

@@ -52,6 +52,7 @@ std::string printRegister(Register reg, Bank bank) {
 
 std::string printOperation(const Operation& operation, const SpellValue& spell) {
   static constexpr std::pair<std::uint8_t, std::string_view> prefixNames[] = {
+      {prefix::KeepLong, "{disp32} "},
       {prefix::Locked, "lock "},
       {prefix::Repeat, "rep "},
       {prefix::RepeatUnequal, "repne "},

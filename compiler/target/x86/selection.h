@@ -20,6 +20,7 @@ public:
   bool callThroughMemory(const dag::CallSite& call);
 
 private:
+  friend class VectorSelection;
   using Value = dag::Value;
 
   Operand in(Value value) { return selector_.useOf(value); }
