@@ -76,9 +76,8 @@ Scalars Builder::toPieces(const Argument& argument, const CallingConvention& con
     for (unsigned bit = 0; bit < whole.bits(); bit += lane.bits())
       pieces.push_back(fromInteger(dag_.binary(Op::LShr, whole, bit), lane));
     if (type.isVector()) {
-      const Value high = dag_.unary(Op::ScalarToVector, type, pieces.pop_back_val());
-      const Value low = dag_.unary(Op::ScalarToVector, type, pieces.back());
-      pieces.back() = dag_.binary(Op::InterleaveLow, low, high);
+      const Value high = pieces.pop_back_val();
+      pieces.back() = vectors_.build(type, {pieces.back(), high});
     }
   }
   return pieces;
@@ -97,8 +96,7 @@ Scalars Builder::fromPieces(llvm::Type* type, Operands pieces, Extension extensi
       continue;
     }
     if (const Value both = own[0]; carrier.type.isVector())
-      own = {dag_.unary(Op::ExtractLane, word_, both, 0),
-             dag_.unary(Op::ExtractLane, word_, both, 1)};
+      own = {vectors_.lane(both, 0), vectors_.lane(both, 1)};
     else if (extension != Extension::None && type->isIntegerTy() && carrier.count == 1)
       own[0] = dag_.unary(extension == Extension::Sign ? Op::AssumeSigned : Op::AssumeUnsigned,
                           carrier.type, own[0], leaf.type.bits());

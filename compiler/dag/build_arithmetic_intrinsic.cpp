@@ -46,18 +46,21 @@ Scalars Builder::laneWise(const llvm::CallInst& call) {
   };
   if (const Value clamped = asClamp(call))
     return {clamped};
+  if (lowering_.tables.vectorClass)
+    if (Scalars parts = vectorIntrinsic(call); !parts.empty())
+      return parts;
   llvm::SmallVector<Scalars, 3> inputs;
   for (const llvm::Value* argument : call.args()) {
     if (argument->getType()->isMetadataTy() || argument->getType()->isTokenTy())
       refuse();
-    inputs.push_back(scalars(argument));
+    inputs.push_back(lanesOf(argument));
   }
   if (inputs.empty() || call.getType()->isVoidTy())
     refuse();
   if (const Value reduced = reduce(intrinsic, inputs))
     return {reduced};
 
-  const Leaves leaves = leavesOf(call.getType());
+  const Leaves leaves = leavesOf(call.getType(), true);
   const Type type = leaves[0].type;
   Scalars results;
   // Of an intrinsic that gives a pair.
@@ -83,7 +86,7 @@ Scalars Builder::laneWise(const llvm::CallInst& call) {
       refuse();
   }
   results.append(seconds);
-  return results;
+  return fromLanes(call.getType(), results);
 }
 
 Value Builder::reduce(unsigned intrinsic, llvm::ArrayRef<Scalars> inputs) {

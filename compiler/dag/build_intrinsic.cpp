@@ -48,6 +48,13 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
   case id::memset_inline:
     memoryIntrinsic(call);
     return {};
+  case id::load_relative: {
+    Access access = accessAt(0, 32, 4);
+    access.isInvariant = true;
+    const Value entry = dag_.binary(Op::Add, argument(0), dag_.resize(argument(1), word_, true));
+    const Value distance = dag_.load(Type::integer(32), entry, access);
+    return {dag_.binary(Op::Add, argument(0), dag_.resize(distance, word_, true))};
+  }
   case id::vastart:
     startVariadicList(argument(0));
     return {};

@@ -13,6 +13,11 @@ constexpr std::size_t mostPieces = 16;
 /// Loaded before any is stored, so that they can become one instruction.
 constexpr std::size_t piecesAtOnce = 4;
 
+/// A vector whose lanes are not whole bytes.
+bool isPacked(const llvm::Type* type) {
+  return type->isVectorTy() && type->getScalarSizeInBits() % 8 != 0;
+}
+
 /// What a piece of a block is moved in.
 Type typeOf(Access access) {
   return access.bits == vectorBits ? Type::vector(Type::integer(64)) : Type::integer(access.bits);
@@ -25,37 +30,38 @@ std::size_t piecesWorthInlining(const Function& code) {
 } // namespace
 
 Scalars Builder::load(llvm::Type* type, Value address, std::uint64_t alignment, bool isVolatile) {
-  const Leaves leaves = leavesOf(type);
-  if (type->isVectorTy() && leaves[0].type.bits() % 8 != 0) {
-    const unsigned bits = leaves[0].type.bits() * leaves.size();
-    return unpack(dag_.load(Type::integer(bits), address, accessAt(0, bits, alignment, isVolatile)),
-                  leaves);
+  if (isPacked(type)) {
+    const Leaves lanes = leavesOf(type, true);
+    const unsigned bits = lanes[0].type.bits() * lanes.size();
+    const Value packed =
+        dag_.load(Type::integer(bits), address, accessAt(0, bits, alignment, isVolatile));
+    return fromLanes(type, unpack(packed, lanes));
   }
   Scalars parts;
-  for (const Leaf& leaf : leaves) {
-    if (leaf.bitOffset % 8 != 0)
+  for (const Leaf& leaf : leavesOf(type)) {
+    if (leaf.bitOffset % 8 != 0 || leaf.isMask)
       throw Unsupported("a load of " + nameOf(type));
     const std::uint64_t offset = leaf.bitOffset / 8;
-    parts.push_back(dag_.load(leaf.type, offset == 0 ? address : offsetBy(address, offset),
-                              accessAt(offset, leaf.type.bits(), alignment, isVolatile)));
+    parts.push_back(loadLeaf(leaf, offset == 0 ? address : offsetBy(address, offset),
+                             accessAt(offset, leaf.bits(), alignment, isVolatile)));
   }
   return parts;
 }
 
 void Builder::store(llvm::Type* type, const Scalars& parts, Value address, std::uint64_t alignment,
                     bool isVolatile) {
-  if (type->isVectorTy() && parts[0].bits() % 8 != 0) {
-    const Value packed = pack(parts);
+  if (isPacked(type)) {
+    const Value packed = pack(lanesOf(type, parts));
     dag_.store(packed, address, accessAt(0, packed.bits(), alignment, isVolatile));
     return;
   }
   const Value* part = parts.begin();
   for (const Leaf& leaf : leavesOf(type)) {
-    if (leaf.bitOffset % 8 != 0)
+    if (leaf.bitOffset % 8 != 0 || leaf.isMask)
       throw Unsupported("a store of " + nameOf(type));
     const std::uint64_t offset = leaf.bitOffset / 8;
-    dag_.store(*part++, offset == 0 ? address : offsetBy(address, offset),
-               accessAt(offset, leaf.type.bits(), alignment, isVolatile));
+    storeLeaf(*part++, offset == 0 ? address : offsetBy(address, offset),
+              accessAt(offset, leaf.bits(), alignment, isVolatile));
   }
 }
 
@@ -146,16 +152,10 @@ void Builder::copyInline(Value to, Value from, const Pieces& pieces) {
 
 void Builder::fillInline(Value to, Value byte, const Pieces& pieces) {
   const Value pattern = dag_.binary(Op::Mul, dag_.resize(byte, word_), ~0ULL / 255);
-  const auto twice = [&](Type type) {
-    if (pattern.isConstant())
-      return dag_.pure(Op::VectorConstant, {&type, 1}, std::array{pattern, pattern});
-    const Value low = dag_.unary(Op::ScalarToVector, type, pattern);
-    return dag_.binary(Op::InterleaveLow, low, low);
-  };
   for (const auto& [offset, access] : pieces) {
     const Type type = typeOf(access);
-    dag_.store(type.isVector() ? twice(type) : dag_.resize(pattern, type), offsetBy(to, offset),
-               access);
+    dag_.store(type.isVector() ? vectors_.splat(pattern) : dag_.resize(pattern, type),
+               offsetBy(to, offset), access);
   }
 }
 

@@ -10,6 +10,37 @@ namespace {
 
 using Ir = llvm::Instruction;
 
+static_assert(llvm::CmpInst::FCMP_OEQ == +outcome::Equal &&
+              llvm::CmpInst::FCMP_OGT == +outcome::Greater &&
+              llvm::CmpInst::FCMP_OLT == +outcome::Less &&
+              llvm::CmpInst::FCMP_UNO == +outcome::Unordered);
+
+/// What operation() knows besides binary operators, casts and those with cases of their own.
+constexpr unsigned otherOpcodes[] = {Ir::GetElementPtr, Ir::ICmp,          Ir::FCmp,
+                                     Ir::Select,        Ir::FNeg,          Ir::Freeze,
+                                     Ir::ShuffleVector, Ir::InsertElement, Ir::ExtractElement};
+
+bool isComparison(Value value) {
+  return value.is(Op::Compare) || value.is(Op::FloatCompare);
+}
+
+/// `index` as another value plus a constant, if nothing else needs the sum.
+std::pair<const llvm::Value*, std::int64_t>
+peelConstant(const llvm::Value* index, const llvm::BasicBlock* block, unsigned wordBits) {
+  const auto* sum = llvm::dyn_cast<llvm::BinaryOperator>(index);
+  if (sum == nullptr || sum->getParent() != block || !sum->hasOneUse() ||
+      !sum->getType()->isIntegerTy(wordBits))
+    return {index, 0};
+  const auto* disjoint = llvm::dyn_cast<llvm::PossiblyDisjointInst>(sum);
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1));
+  if (constant == nullptr ||
+      (sum->getOpcode() != Ir::Add && (disjoint == nullptr || !disjoint->isDisjoint())))
+    return {index, 0};
+  return {sum->getOperand(0), constant->getSExtValue()};
+}
+
+} // namespace
+
 std::optional<Op> binaryOp(unsigned opcode) {
   switch (opcode) {
     // clang-format off
@@ -41,32 +72,6 @@ Relation relationOf(llvm::CmpInst::Predicate predicate) {
   return relations.at(predicate - llvm::CmpInst::FIRST_ICMP_PREDICATE);
 }
 
-static_assert(llvm::CmpInst::FCMP_OEQ == +outcome::Equal &&
-              llvm::CmpInst::FCMP_OGT == +outcome::Greater &&
-              llvm::CmpInst::FCMP_OLT == +outcome::Less &&
-              llvm::CmpInst::FCMP_UNO == +outcome::Unordered);
-
-bool isComparison(Value value) {
-  return value.is(Op::Compare) || value.is(Op::FloatCompare);
-}
-
-/// `index` as another value plus a constant, if nothing else needs the sum.
-std::pair<const llvm::Value*, std::int64_t>
-peelConstant(const llvm::Value* index, const llvm::BasicBlock* block, unsigned wordBits) {
-  const auto* sum = llvm::dyn_cast<llvm::BinaryOperator>(index);
-  if (sum == nullptr || sum->getParent() != block || !sum->hasOneUse() ||
-      !sum->getType()->isIntegerTy(wordBits))
-    return {index, 0};
-  const auto* disjoint = llvm::dyn_cast<llvm::PossiblyDisjointInst>(sum);
-  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1));
-  if (constant == nullptr ||
-      (sum->getOpcode() != Ir::Add && (disjoint == nullptr || !disjoint->isDisjoint())))
-    return {index, 0};
-  return {sum->getOperand(0), constant->getSExtValue()};
-}
-
-} // namespace
-
 Scalars Builder::operation(const llvm::User& user, unsigned opcode) {
   switch (opcode) {
   case Ir::Load: {
@@ -81,8 +86,6 @@ Scalars Builder::operation(const llvm::User& user, unsigned opcode) {
           write.getAlign().value(), !write.isSimple());
     return {};
   }
-  case Ir::GetElementPtr:
-    return elementAddresses(user);
   case Ir::Call:
     return call(llvm::cast<llvm::CallInst>(user));
   case Ir::Alloca:
@@ -95,34 +98,44 @@ Scalars Builder::operation(const llvm::User& user, unsigned opcode) {
   case Ir::AtomicRMW:
   case Ir::AtomicCmpXchg:
     return atomic(llvm::cast<Ir>(user));
-  case Ir::BitCast:
-    return bitcast(user);
-  case Ir::ExtractElement:
-  case Ir::InsertElement:
-  case Ir::ShuffleVector:
-    return vectorOperation(user, opcode);
   case Ir::ExtractValue:
   case Ir::InsertValue:
     return aggregateOperation(user, opcode);
   default:
     break;
   }
-  if (!Ir::isBinaryOp(opcode) && !Ir::isCast(opcode) && opcode != Ir::ICmp && opcode != Ir::FCmp &&
-      opcode != Ir::Select && opcode != Ir::FNeg && opcode != Ir::Freeze)
+  if (!Ir::isBinaryOp(opcode) && !Ir::isCast(opcode) && !llvm::is_contained(otherOpcodes, opcode))
     throw Unsupported(std::string("the instruction ") + Ir::getOpcodeName(opcode));
 
+  llvm::Type* type = user.getType();
+  if (type->isVectorTy() || type->isAggregateType() ||
+      user.getOperand(0)->getType()->isVectorTy()) {
+    const Scalars parts = lowering_.tables.vectorClass ? wholeVectors(user, opcode) : Scalars();
+    return !parts.empty() ? parts : fromLanes(type, laneByLane(user, opcode));
+  }
+  if (opcode == Ir::GetElementPtr || opcode == Ir::BitCast)
+    return laneByLane(user, opcode);
   const unsigned count = user.getNumOperands();
   std::array<Value, 3> operands;
-  if (!user.getType()->isVectorTy() && !user.getType()->isAggregateType()) {
-    for (unsigned i = 0; i < count; ++i)
-      operands.at(i) = scalar(user.getOperand(i));
-    return {lane(user, opcode, scalarType(user.getType()), {operands.data(), count})};
-  }
+  for (unsigned i = 0; i < count; ++i)
+    operands.at(i) = scalar(user.getOperand(i));
+  return {lane(user, opcode, scalarType(type), {operands.data(), count})};
+}
+
+Scalars Builder::laneByLane(const llvm::User& user, unsigned opcode) {
+  if (opcode == Ir::GetElementPtr)
+    return elementAddresses(user);
+  if (opcode == Ir::BitCast)
+    return bitcast(user);
+  if (opcode == Ir::ExtractElement || opcode == Ir::InsertElement || opcode == Ir::ShuffleVector)
+    return vectorOperation(user, opcode);
+  const unsigned count = user.getNumOperands();
   std::array<Scalars, 3> inputs;
   for (unsigned i = 0; i < count; ++i)
-    inputs.at(i) = scalars(user.getOperand(i));
+    inputs.at(i) = lanesOf(user.getOperand(i));
+  std::array<Value, 3> operands;
   Scalars results;
-  for (const Leaf& leaf : leavesOf(user.getType())) {
+  for (const Leaf& leaf : leavesOf(user.getType(), true)) {
     // A select may have one condition for all.
     for (unsigned i = 0; i < count; ++i)
       operands.at(i) = inputs.at(i)[inputs.at(i).size() == 1 ? 0 : results.size()];
@@ -218,8 +231,8 @@ Scalars Builder::unpack(Value bits, const Leaves& leaves) {
 }
 
 Scalars Builder::bitcast(const llvm::User& user) {
-  Scalars parts = scalars(user.getOperand(0));
-  const Leaves leaves = leavesOf(user.getType());
+  Scalars parts = lanesOf(user.getOperand(0));
+  const Leaves leaves = leavesOf(user.getType(), true);
   if (parts.size() != leaves.size())
     return unpack(pack(parts), leaves);
   for (Value& part : parts)
@@ -229,7 +242,7 @@ Scalars Builder::bitcast(const llvm::User& user) {
 }
 
 Scalars Builder::elementAddresses(const llvm::User& user) {
-  Scalars addresses = scalars(user.getOperand(0));
+  Scalars addresses = lanesOf(user.getOperand(0));
   if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(user.getType()))
     addresses.resize(vector->getNumElements(), addresses[0]);
   // The constant part is added last, where a load or store can take it.
@@ -251,7 +264,7 @@ Scalars Builder::elementAddresses(const llvm::User& user) {
     }
     const auto [index, addend] = peelConstant(step.getOperand(), source_, word_.bits());
     offset += addend * stride;
-    const Scalars indices = scalars(index);
+    const Scalars indices = lanesOf(index);
     for (std::size_t i = 0; i < addresses.size(); ++i) {
       const Value wide = dag_.resize(indices[indices.size() == 1 ? 0 : i], word_, true);
       addresses[i] = dag_.binary(Op::Add, addresses[i], dag_.binary(Op::Mul, wide, stride));
@@ -264,9 +277,9 @@ Scalars Builder::elementAddresses(const llvm::User& user) {
 }
 
 Scalars Builder::vectorOperation(const llvm::User& user, unsigned opcode) {
-  Scalars lanes = scalars(user.getOperand(0));
+  Scalars lanes = lanesOf(user.getOperand(0));
   if (opcode == Ir::ShuffleVector) {
-    lanes.append(scalars(user.getOperand(1)));
+    lanes.append(lanesOf(user.getOperand(1)));
     const auto* instruction = llvm::dyn_cast<llvm::ShuffleVectorInst>(&user);
     Scalars chosen;
     for (const int index : instruction != nullptr

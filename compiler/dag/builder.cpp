@@ -39,7 +39,7 @@ Builder::Builder(const llvm::Module& module, const Target& target, ModuleWriter&
                  Function& code, bool positionIndependent)
     : layout_(module.getDataLayout()), context_(module.getContext()), target_(target.description),
       lowering_(target.lowering), symbols_(module, writer, positionIndependent), code_(code),
-      word_(Type::integer(target_.wordBytes * 8)),
+      word_(Type::integer(target_.wordBytes * 8)), vectors_(dag_, lowering_.tables.repertoire),
       legalizer_(lowering_, word_.bits(), legal_,
                  [this](std::string_view name) { return symbols_.external(name); }),
       selector_(code, lowering_, symbols_) {
@@ -139,6 +139,7 @@ void Builder::buildBlock(const llvm::BasicBlock& block, const float* probabiliti
   block_ = blockOf(&block);
   endedByTailCall_ = false;
   dag_.location = 0;
+  masks_.clear();
   if (block_->id == 0)
     receiveArguments();
   const bool hasLocations = code_.locations.size() > 1;
@@ -247,18 +248,27 @@ Type Builder::scalarType(const llvm::Type* type) const {
   throw Unsupported("the type " + nameOf(type));
 }
 
-void Builder::addLeaves(llvm::Type* type, std::uint64_t bitOffset, Leaves& leaves) const {
+void Builder::addLeaves(llvm::Type* type, std::uint64_t bitOffset, bool byLanes,
+                        Leaves& leaves) const {
   if (auto* structure = llvm::dyn_cast<llvm::StructType>(type)) {
     const llvm::StructLayout* fields = layout_.getStructLayout(structure);
     for (unsigned i = 0; i < structure->getNumElements(); ++i)
       addLeaves(structure->getElementType(i), bitOffset + fields->getElementOffsetInBits(i),
-                leaves);
+                byLanes, leaves);
   } else if (type->isArrayTy()) {
     const std::uint64_t stride = layout_.getTypeAllocSizeInBits(type->getArrayElementType());
     for (std::uint64_t i = 0; i < type->getArrayNumElements(); ++i)
-      addLeaves(type->getArrayElementType(), bitOffset + i * stride, leaves);
+      addLeaves(type->getArrayElementType(), bitOffset + i * stride, byLanes, leaves);
   } else if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
     const Type element = scalarType(vector->getElementType());
+    if (const std::optional<Type> part = byLanes ? std::nullopt : vectorTypeOf(type)) {
+      for (unsigned i = 0; i < vector->getNumElements(); i += part->lanes())
+        leaves.push_back(
+            {*part, bitOffset + std::uint64_t{i} * element.bits(), vectorBits / 8,
+             static_cast<std::uint8_t>(std::min(part->lanes(), vector->getNumElements() - i)),
+             element.bits() == 1});
+      return;
+    }
     const unsigned alignment = layout_.getABITypeAlign(type).value();
     for (std::uint64_t i = 0; i < vector->getNumElements(); ++i)
       leaves.push_back({element, bitOffset + i * element.bits(), i == 0 ? alignment : 1});
@@ -271,9 +281,9 @@ void Builder::addLeaves(llvm::Type* type, std::uint64_t bitOffset, Leaves& leave
   }
 }
 
-Builder::Leaves Builder::leavesOf(llvm::Type* type) const {
+Builder::Leaves Builder::leavesOf(llvm::Type* type, bool byLanes) const {
   Leaves leaves;
-  addLeaves(type, 0, leaves);
+  addLeaves(type, 0, byLanes, leaves);
   return leaves;
 }
 
@@ -395,7 +405,7 @@ Scalars Builder::constantScalars(const llvm::Constant& constant) {
   if (type->isAggregateType() || llvm::isa<llvm::FixedVectorType>(type)) {
     for (unsigned i = 0; const llvm::Constant* element = constant.getAggregateElement(i); ++i)
       parts.append(constantScalars(*element));
-    return parts;
+    return type->isVectorTy() ? fromLanes(type, parts) : parts;
   }
   if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(&constant))
     return {integerConstant(integer->getValue())};

@@ -11,6 +11,7 @@
 #include "compiler/dag/select_function.h"
 #include "compiler/dag/selector.h"
 #include "compiler/dag/symbols.h"
+#include "compiler/dag/vectors.h"
 #include "compiler/support/error.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -39,6 +40,8 @@ private:
     /// Of a vector: how many of its lanes are in use, and whether each stands for one bit.
     std::uint8_t lanes = 1;
     bool isMask = false;
+
+    unsigned bits() const { return lanes * type.lane().bits(); }
   };
   using Leaves = llvm::SmallVector<Leaf, 4>;
 
@@ -72,8 +75,9 @@ private:
   void terminate(const llvm::Instruction& terminator, const float* probabilities);
   Block* blockOf(const llvm::BasicBlock* block) const { return blocks_.lookup(block); }
   Type scalarType(const llvm::Type* type) const;
-  void addLeaves(llvm::Type* type, std::uint64_t bitOffset, Leaves& leaves) const;
-  Leaves leavesOf(llvm::Type* type) const;
+  void addLeaves(llvm::Type* type, std::uint64_t bitOffset, bool byLanes, Leaves& leaves) const;
+  /// With `byLanes`, as if the target had no vectors.
+  Leaves leavesOf(llvm::Type* type, bool byLanes = false) const;
   Scalars scalars(const llvm::Value* value);
   Value scalar(const llvm::Value* value);
   Scalars constantScalars(const llvm::Constant& constant);
@@ -88,6 +92,7 @@ private:
 
   // build_operation.cpp: what instructions and constant expressions have in common.
   Scalars operation(const llvm::User& user, unsigned opcode);
+  Scalars laneByLane(const llvm::User& user, unsigned opcode);
   Value lane(const llvm::User& user, unsigned opcode, Type type, Operands operands);
   Value choose(const llvm::User& select, Value condition, Value ifTrue, Value ifFalse);
   Scalars bitcast(const llvm::User& user);
@@ -98,6 +103,30 @@ private:
   Value fromInteger(Value bits, Type type);
   Value pack(const Scalars& parts);
   Scalars unpack(Value bits, const Leaves& leaves);
+
+  // build_vector.cpp, build_vector_convert.cpp and build_vector_intrinsic.cpp. Those that take an
+  // instruction give nothing if it should go lane by lane.
+  /// That of its registers, if it is a vector that the target's can hold.
+  std::optional<Type> vectorTypeOf(const llvm::Type* type) const;
+  Scalars lanesOf(llvm::Type* type, const Scalars& parts);
+  Scalars lanesOf(const llvm::Value* value) { return lanesOf(value->getType(), scalars(value)); }
+  Scalars fromLanes(llvm::Type* type, const Scalars& lanes);
+  /// With lanes of so many bits; by default of whatever width is at hand.
+  Scalars maskOf(const llvm::Value* mask, unsigned bits = 0);
+  Scalars rememberMask(const llvm::Value& mask, const Scalars& parts);
+  /// An integer with a bit for each lane.
+  Value maskBits(const llvm::Value* mask);
+  Scalars wholeVectors(const llvm::User& user, unsigned opcode);
+  Scalars binaryLanes(const llvm::User& user, unsigned opcode);
+  Scalars selectLanes(const llvm::User& user);
+  Scalars shuffle(const llvm::User& user);
+  Scalars insertLane(const llvm::User& user);
+  Scalars convertLanes(const llvm::User& user, unsigned opcode);
+  Scalars vectorBitcast(const llvm::User& user);
+  Value loadLeaf(const Leaf& leaf, Value address, Access access);
+  void storeLeaf(Value value, Value address, Access access);
+  Scalars vectorIntrinsic(const llvm::CallInst& call);
+  Scalars reduceLanes(const llvm::CallInst& call, bool mayBeNan);
 
   // build_float.cpp: operations that are library calls for some types.
   Value floatBinary(Op op, Value left, Value right);
@@ -215,6 +244,7 @@ private:
   const Type word_;
   Dag dag_;
   Dag legal_;
+  VectorMath vectors_;
   Legalizer legalizer_;
   Selector selector_;
 
@@ -225,6 +255,8 @@ private:
   bool makesTailCalls_ = false;
   bool endedByTailCall_ = false;
   llvm::DenseMap<const llvm::Value*, Binding> bindings_;
+  /// Of the block being built.
+  llvm::DenseMap<const llvm::Value*, Scalars> masks_;
   llvm::DenseMap<const llvm::BasicBlock*, Block*> blocks_;
   /// By block: the phis of its successors, and what it gives them.
   std::vector<llvm::SmallVector<PhiInput, 2>> phiInputs_;
@@ -248,6 +280,10 @@ inline Access accessAt(std::uint64_t offset, unsigned bits, std::uint64_t alignm
           .alignmentLog = static_cast<std::uint8_t>(std::countr_zero(alignment | offset)),
           .isVolatile = isVolatile};
 }
+
+/// The node for an IR opcode, if there is one.
+std::optional<Op> binaryOp(unsigned opcode);
+Relation relationOf(llvm::CmpInst::Predicate predicate);
 
 inline Extension extensionOf(bool isSigned, bool isUnsigned) {
   return isSigned ? Extension::Sign : isUnsigned ? Extension::Zero : Extension::None;

@@ -1,30 +1,11 @@
-// Division by a constant, as a multiplication by its reciprocal (Granlund and Montgomery, "Division
-// by invariant integers using multiplication", 1994).
+// Division by a constant, as shifts or as a multiplication by its reciprocal.
 
 #include "compiler/dag/combine.h"
 #include "compiler/dag/known_bits.h"
+#include "compiler/dag/reciprocal.h"
 
 namespace nj::dag {
 namespace {
-
-__extension__ using Wide = unsigned __int128;
-
-/// x / d == x * multiplier >> (bits + shift). The multiplier may have one bit more than the type.
-struct Reciprocal {
-  Wide multiplier;
-  unsigned shift;
-};
-
-/// The smallest that is exact for magnitudes of up to `significant` bits. The divisor is no power
-/// of two and below 2^(bits - 1).
-Reciprocal reciprocalOf(std::uint64_t divisor, unsigned bits, unsigned significant) {
-  for (unsigned shift = 0;; ++shift) {
-    const Wide scale = Wide{1} << (bits + shift);
-    const Wide multiplier = scale / divisor + 1;
-    if (multiplier * divisor - scale <= scale >> significant)
-      return {multiplier, shift};
-  }
-}
 
 Value unsignedQuotient(Dag& dag, Value dividend, std::uint64_t divisor) {
   const unsigned bits = dividend.bits();

@@ -112,6 +112,10 @@ KnownBits unmasked(Op op, unsigned bits, std::span<const Value> operands, std::u
   case Op::Compare:
   case Op::FloatCompare:
     return atMost(1);
+  case Op::ExtractLane:
+    return atMost(lowBits(first.type().lane().bits()));
+  case Op::SignMask:
+    return atMost(lowBits(first.type().lanes()));
   case Op::Select: {
     const KnownBits c = operands[2].known();
     return {b.zero & c.zero, b.one & c.one, std::min(b.signBits, c.signBits)};

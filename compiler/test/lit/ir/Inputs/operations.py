@@ -1,6 +1,6 @@
-"""Prints a random module with no undefined behaviour: integers of many widths, vectors, floats,
-intrinsics, memory, calls and loops. The argument is the seed. It prints a checksum for each
-function."""
+"""Prints a random module, without its target, that has no undefined behaviour: integers of many
+widths, vectors, floats, intrinsics, memory, calls and loops. The argument is the seed. It prints a
+checksum for each function."""
 import random
 import sys
 
@@ -54,7 +54,7 @@ class Function:
     def __init__(self, name, callees):
         self.callees, self.count, self.block = callees, 0, "entry"
         self.integers = ["i32", "i1"] + random.sample(
-            ["i8", "i16", "i64", "i64", "i64", "i3", "i24", "i33", "i48", "i65", "i128"], 2
+            ["i8", "i16", "i64", "i64", "i64", "i3", "i24", "i33", "i48", "i65", "i128", "i200"], 2
         )
         self.kinds = self.integers + pick(
             [[], ["float", "double"], ["double"], ["<4 x i8>"], ["<2 x i32>"]]
@@ -156,7 +156,7 @@ class Function:
                 f"call {kind} @llvm.{name}({kind} {a}{', i1 0' * (name in ('ctlz', 'cttz', 'abs'))})"
             )
         if choice == 10 or kind[0] == "<":
-            amount = self.operand(kind) if width != 65 else random.randrange(width)
+            amount = self.operand(kind) if width not in (65, 200) else random.randrange(width)
             return self.emit(
                 f"call {kind} @llvm.{pick(['fshl', 'fshr'])}({kind} {a}, {kind} {pick([a, b])}, {kind} {amount})"
             )
@@ -295,9 +295,7 @@ class Function:
                 self.values.append((kind, self.arithmetic(kind)))
 
 
-print('target datalayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"')
-print('target triple = "armv6kz-unknown-linux-gnueabi"')
-print('attributes #0 = { noinline nounwind "target-cpu"="arm1176jzf-s" }')
+print("attributes #0 = { noinline nounwind }")
 print("@sum = global i32 0\n@memory = global [6000 x i8] zeroinitializer, align 8")
 print('@format = constant [7 x i8] c"%d %x\\0A\\00"\ndeclare i32 @printf(ptr, ...)')
 functions = []
