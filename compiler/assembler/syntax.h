@@ -121,4 +121,7 @@ public:
                                                   std::string_view cpu) const = 0;
 };
 
+/// Throws Unsupported if the target has none.
+const Syntax& syntaxOf(const Emitter& emitter);
+
 } // namespace nj::assembler

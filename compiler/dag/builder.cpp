@@ -166,7 +166,7 @@ void Builder::locate(const llvm::DILocation* location) {
   const auto [entry, isNew] = locations_.try_emplace(location, code_.locations.size());
   if (isNew)
     code_.locations.push_back({location->getDirectory(), location->getFilename(),
-                               location->getLine(), location->getColumn()});
+                               location->getLine(), location->getColumn(), location});
   dag_.location = location->getLine() != 0 ? entry->second : 0;
 }
 

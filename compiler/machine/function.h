@@ -19,6 +19,10 @@
 #include <initializer_list>
 #include <string>
 
+namespace llvm {
+class DILocation;
+}
+
 namespace nj {
 
 /// An index into the module's symbols.
@@ -253,6 +257,8 @@ struct SourceLocation {
   std::string_view file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+  /// Tells which calls were inlined to get here.
+  const llvm::DILocation* node = nullptr;
 };
 
 /// Read-only data that code refers to, aligned to its size: 4, 8 or 16 bytes.

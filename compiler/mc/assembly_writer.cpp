@@ -1,5 +1,7 @@
 #include "compiler/mc/assembly_writer.h"
 
+#include "compiler/mc/section_names.h"
+
 #include <algorithm>
 #include <cctype>
 #include <cstring>
@@ -32,31 +34,26 @@ std::string_view dataDirective(unsigned bytes) {
   return bytes == 1 ? ".byte" : bytes == 2 ? ".short" : bytes == 4 ? ".long" : ".quad";
 }
 
-std::string_view typeName(std::uint32_t sectionType) {
-  switch (sectionType) {
-  case SHT_NOBITS:
-    return "nobits";
-  case SHT_NOTE:
-    return "note";
-  case SHT_INIT_ARRAY:
-    return "init_array";
-  case SHT_FINI_ARRAY:
-    return "fini_array";
-  case SHT_PREINIT_ARRAY:
-    return "preinit_array";
-  default:
-    return "progbits";
-  }
+std::string typeName(std::uint32_t sectionType) {
+  const auto* known = std::ranges::find(sectionTypeNames, sectionType, &SectionTypeName::type);
+  return known != std::end(sectionTypeNames) ? std::string(known->name)
+                                             : std::to_string(sectionType);
 }
 
 class AssemblyWriter {
 public:
-  AssemblyWriter(const Object& object, const Emitter& emitter)
-      : object_(object), format_(emitter.format()), out_(emitter.assemblyHeader()) {}
+  explicit AssemblyWriter(const Object& object)
+      : object_(object), format_(object.emitter.format()), out_(object.emitter.assemblyHeader()) {}
 
-  std::string write() {
+  std::string write(std::string_view preamble) {
     if (!object_.sourceName.empty())
       directive(".file", stringLiteral(object_.sourceName));
+    for (const auto& [number, file] : object_.debug.files)
+      directive(".file", std::to_string(number) + " " + stringLiteral(file.folder) + " " +
+                             stringLiteral(file.name));
+    if (object_.debug.wantsDebugFrame)
+      directive(".cfi_sections", ".debug_frame");
+    out_ += preamble;
     for (const Section& section : object_.sections)
       printSection(section);
     for (const Alias& alias : object_.aliases) {
@@ -93,15 +90,14 @@ private:
     if (symbol.section == noSection || symbol.type == STT_NOTYPE)
       return;
     directive(".type", spelled + (symbol.type == STT_FUNC ? ", %function" : ", %object"));
-    directive(".size", spelled + ", " + std::to_string(symbol.size));
+    // The size of code is the assembler's to find, and an alias takes it over.
+    if (symbol.type != STT_FUNC)
+      directive(".size", spelled + ", " + std::to_string(symbol.size));
   }
 
   void printHeader(const Section& section) {
-    static constexpr std::pair<std::uint64_t, char> letters[] = {
-        {SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'}, {SHF_MERGE, 'M'},
-        {SHF_STRINGS, 'S'}, {SHF_TLS, 'T'},   {SHF_GROUP, 'G'},     {SHF_GNU_RETAIN, 'R'}};
     std::string text = symbolExpression(section.name) + ",\"";
-    for (const auto& [flag, letter] : letters)
+    for (const auto& [flag, letter] : sectionLetters)
       if ((section.flags & flag) != 0)
         text += letter;
     text.append("\",%").append(typeName(section.type));
@@ -115,7 +111,7 @@ private:
 
   void printFixup(const Fixup& fixup) {
     std::string text = name(fixup.symbol);
-    text += format_.fixupSuffixes.at(fixup.kind);
+    text += format_.suffixOf(fixup.kind);
     if (fixup.minus != noSymbol)
       text += "-" + name(fixup.minus);
     if (fixup.addend != 0)
@@ -189,14 +185,18 @@ std::string symbolExpression(std::string_view name, std::int64_t addend) {
                        std::ranges::all_of(name, [](unsigned char c) {
                          return std::isalnum(c) != 0 || c == '_' || c == '.';
                        });
-  std::string text = isPlain ? std::string(name) : '"' + std::string(name) + '"';
+  std::string text;
+  for (const char c : name)
+    text.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
+  if (!isPlain || name == ".")
+    text = '"' + text + '"';
   if (addend != 0)
     text += (addend > 0 ? "+" : "") + std::to_string(addend);
   return text;
 }
 
-std::string writeAssembly(const Object& object, const Emitter& emitter) {
-  return AssemblyWriter(object, emitter).write();
+std::string writeAssembly(const Object& object, std::string_view preamble) {
+  return AssemblyWriter(object).write(preamble);
 }
 
 } // namespace nj

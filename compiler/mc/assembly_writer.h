@@ -7,8 +7,8 @@
 
 namespace nj {
 
-/// The object must keep a listing.
-std::string writeAssembly(const Object& object, const Emitter& emitter);
+/// The object must keep a listing. `preamble` is assembly that goes before its sections.
+std::string writeAssembly(const Object& object, std::string_view preamble = {});
 
 /// Such as `table+8`, with the name in quotes if it needs them.
 std::string symbolExpression(std::string_view name, std::int64_t addend = 0);

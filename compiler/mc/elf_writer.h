@@ -1,14 +1,14 @@
-// Lays an Object out as a relocatable, little-endian ELF file.
+// Writes an Object as a relocatable, little-endian ELF file.
 //
-// All that depends on the word size and on where addends are kept is in one traits class. The
-// file's size is known before its first byte is written, so each section is copied once.
+// Records are made in their 64-bit form, and narrowed as they are written. The file's size is known
+// before its first byte is written, so each section is copied once.
 #pragma once
 
 #include "compiler/mc/emitter.h"
 
 namespace nj {
 
-/// Resolves the object's fixups on the way.
-std::string writeElf(Object& object, const Emitter& emitter);
+/// On the way it lays the object out, adds its debug tables and resolves its fixups.
+std::string writeElf(Object& object);
 
 } // namespace nj

@@ -1,14 +1,18 @@
 #include "compiler/mc/module_writer.h"
 
+#include "compiler/assembler/assemble.h"
 #include "compiler/mc/assembly_writer.h"
 #include "compiler/mc/elf_writer.h"
 #include "compiler/mc/initialiser.h"
 #include "compiler/mc/placement.h"
+#include "compiler/mc/source_map.h"
 #include "compiler/support/error.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
+
+#include <utility>
 
 namespace nj {
 namespace {
@@ -40,8 +44,10 @@ struct ModuleWriter::State {
   const Emitter& emitter;
   OutputOptions options;
   const llvm::DataLayout& layout = module.getDataLayout();
-  Object object{emitter, options.fileType == FileType::Assembly};
+  Object object{emitter,
+                options.fileType == FileType::Assembly || !module.getModuleInlineAsm().empty()};
   SymbolTable symbols{module, object};
+  SourceMap sources{object};
   /// What the linker must keep even if nothing refers to it.
   llvm::SmallPtrSet<const llvm::Value*, 8> retained{};
   llvm::DenseMap<SymbolId, const llvm::GlobalAlias*> aliases{};
@@ -70,6 +76,49 @@ struct ModuleWriter::State {
     object.align(section, alignment);
     object.define(id, section);
     return symbol;
+  }
+
+  void listDirective(SectionId section, std::string_view directive) {
+    if (object.keepsListing)
+      object.list(section, object.sections[section].size(), "\t" + std::string(directive));
+  }
+
+  void beginFrame(const llvm::Function& function, SectionId section) {
+    DebugRecords& debug = object.debug;
+    const FrameFormat& format = emitter.format().frames;
+    const bool unwinds = function.needsUnwindTableEntry() && format.ehFrameType != SHT_NULL;
+    if (!unwinds && function.getSubprogram() == nullptr)
+      return;
+    // Debuggers read .eh_frame too.
+    debug.wantsEhFrame = unwinds || (debug.wantsEhFrame && !debug.frames.empty());
+    debug.wantsDebugFrame = !debug.wantsEhFrame;
+    debug.frames.push_back({.section = section,
+                            .start = object.sections[section].size(),
+                            .returnColumn = format.returnColumn});
+    debug.isInFrame = true;
+    listDirective(section, ".cfi_startproc");
+  }
+
+  void endFrame(SectionId section) {
+    if (!std::exchange(object.debug.isInFrame, false))
+      return;
+    object.debug.frames.back().end = object.sections[section].size();
+    listDirective(section, ".cfi_endproc");
+  }
+
+  std::string writeFile() {
+    if (!object.keepsListing) {
+      emitter.addAttributes(object);
+      return writeElf(object);
+    }
+    const std::string& own = module.getModuleInlineAsm();
+    std::string text = writeAssembly(
+        object, own.empty() ? "" : "\t.text\n# 1 \"<module assembly>\" 1\n" + own + "# 0 \"\" 2\n");
+    if (options.fileType == FileType::Assembly)
+      return text;
+    return assembler::assemble(std::move(text), "<generated assembly>", emitter,
+                               {.isPositionIndependent = options.positionIndependent,
+                                .includeFolders = options.includeFolders});
   }
 
   void addVariable(const llvm::GlobalVariable& variable) {
@@ -137,12 +186,12 @@ struct ModuleWriter::State {
 };
 
 ModuleWriter::ModuleWriter(const llvm::Module& module, const Target& target, OutputOptions options)
-    : state_(new State{module, target.emitter, options}) {
-  if (!llvm::StringRef(module.getModuleInlineAsm()).trim().empty())
-    throw Unsupported("cannot compile module-level assembly");
+    : state_(new State{module, target.emitter, std::move(options)}) {
+  if (module.getCodeModel().value_or(llvm::CodeModel::Small) != llvm::CodeModel::Small)
+    throw Unsupported("cannot compile for any code model but the small one");
   if (!module.ifunc_empty())
     throw Unsupported("cannot compile the ifunc " + module.ifunc_begin()->getName().str());
-  state_->object.isPositionIndependent = options.positionIndependent;
+  state_->object.isPositionIndependent = state_->options.positionIndependent;
   const std::string& source = module.getSourceFileName();
   state_->object.sourceName = source.substr(source.rfind('/') + 1);
   for (const llvm::Constant* used : elementsOf(module, "llvm.used"))
@@ -167,13 +216,29 @@ std::string_view ModuleWriter::name(SymbolId symbol) const {
   return state_->object.symbols[symbol].name;
 }
 
+const Symbol& ModuleWriter::describe(SymbolId symbol) const {
+  return state_->object.symbols[symbol];
+}
+
 void ModuleWriter::addFunction(const llvm::Function& function, Function& code) {
   State& state = *state_;
   const std::uint64_t alignment = std::max<std::uint64_t>(state.emitter.format().functionAlignment,
                                                           function.getAlign().valueOrOne().value());
   Symbol& symbol = state.place(function, alignment, state.options.functionSections);
-  state.emitter.emitFunction(code, state.functionCount++, state.object, symbol.section);
-  symbol.size = state.object.sections[symbol.section].size() - symbol.value;
+  const SectionId section = symbol.section;
+  const llvm::DISubprogram* source = function.getSubprogram();
+  if (source != nullptr)
+    state.sources.beginFunction(*source, code, section);
+  state.beginFrame(function, section);
+  state.emitter.emitFunction(code, state.functionCount++, state.object, section);
+  state.endFrame(section);
+  if (source != nullptr)
+    state.sources.endFunction();
+  symbol.size = state.object.sections[section].size() - symbol.value;
+  if (state.object.keepsListing) {
+    const std::string name = symbolExpression(symbol.name);
+    state.listDirective(section, ".size\t" + name + ", .-" + name);
+  }
 }
 
 std::string ModuleWriter::finish() {
@@ -193,10 +258,10 @@ std::string ModuleWriter::finish() {
       blaming("alias", alias, [&] { state.addAlias(alias); });
   state.symbols.defineUnreachableBlocks();
   state.symbols.defineSignatures();
+  state.sources.finish();
   // Its presence tells the linker that the stack need not be executable.
   state.object.section({".note.GNU-stack"});
-  return state.object.keepsListing ? writeAssembly(state.object, state.emitter)
-                                   : writeElf(state.object, state.emitter);
+  return state.writeFile();
 }
 
 } // namespace nj

@@ -13,6 +13,8 @@ class Module;
 
 namespace nj {
 
+struct Symbol;
+
 enum class FileType : std::uint8_t { Object, Assembly };
 
 struct OutputOptions {
@@ -20,6 +22,8 @@ struct OutputOptions {
   bool functionSections = false;
   bool dataSections = false;
   bool positionIndependent = false;
+  /// For `.include` and `.incbin` in inline assembly.
+  std::vector<std::string> includeFolders;
 };
 
 class ModuleWriter {
@@ -34,6 +38,7 @@ public:
   /// cannot be reached, it is put at the start of its function.
   SymbolId blockSymbol(const llvm::BasicBlock& block);
   std::string_view name(SymbolId symbol) const;
+  const Symbol& describe(SymbolId symbol) const;
 
   /// `code` must be laid out. Its literal pools and long branches are made here.
   void addFunction(const llvm::Function& function, Function& code);

@@ -17,6 +17,15 @@ std::string keyOf(const SectionHeader& header) {
 
 } // namespace
 
+void Symbol::copyAttributes(const Symbol& other) {
+  size = other.size;
+  binding = other.binding;
+  type = other.type;
+  visibility = other.visibility;
+  isTemporary = other.isTemporary;
+  hasStatedBinding = other.hasStatedBinding;
+}
+
 void Section::appendZeros(std::uint64_t count) {
   if (type == SHT_NOBITS)
     emptyBytes += count;
@@ -26,6 +35,13 @@ void Section::appendZeros(std::uint64_t count) {
 
 void Section::appendInteger(std::uint64_t value, unsigned count) {
   bytes.append(reinterpret_cast<const char*>(&value), count);
+}
+
+FrameStep frameStepOf(const Instruction& callFrame) {
+  using enum FrameStep::Kind;
+  constexpr FrameStep::Kind byRule[] = {DefineCfa, CfaOffset, Saved, Restore};
+  return {byRule[callFrame.operand(0).value],
+          static_cast<std::uint32_t>(callFrame.operand(1).value), callFrame.operand(2).value};
 }
 
 Object::Object(const Emitter& target, bool listed)

@@ -61,6 +61,8 @@ struct Symbol {
   bool isDefined() const {
     return section != noSection || isCommon || isAbsolute || formula != noFormula;
   }
+  /// All but its name and its definition.
+  void copyAttributes(const Symbol& other);
 };
 
 /// A place that is to hold `symbol + addend`, less `minus` if there is one.
@@ -200,6 +202,9 @@ struct Alias {
   SymbolId target;
   std::int64_t offset;
 };
+
+/// Of a generic::CallFrame instruction.
+FrameStep frameStepOf(const Instruction& callFrame);
 
 /// References to its sections and symbols stay valid as it grows.
 class Object {

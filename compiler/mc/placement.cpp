@@ -1,5 +1,7 @@
 #include "compiler/mc/placement.h"
 
+#include "compiler/mc/section_names.h"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 
@@ -7,33 +9,6 @@ namespace nj {
 namespace {
 
 constexpr std::uint64_t writable = SHF_ALLOC | SHF_WRITE;
-
-struct KnownSection {
-  std::string_view name;
-  std::uint32_t type;
-  std::uint64_t flags;
-};
-
-constexpr KnownSection knownSections[] = {
-    {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
-    {".data", SHT_PROGBITS, writable},
-    {".bss", SHT_NOBITS, writable},
-    {".tdata", SHT_PROGBITS, writable | SHF_TLS},
-    {".tbss", SHT_NOBITS, writable | SHF_TLS},
-    {".init_array", SHT_INIT_ARRAY, writable},
-    {".fini_array", SHT_FINI_ARRAY, writable},
-    {".preinit_array", SHT_PREINIT_ARRAY, writable},
-    {".note", SHT_NOTE, SHF_ALLOC},
-};
-
-/// `.bss` and `.bss.anything` are of one kind.
-SectionHeader withKindOfName(std::string name, std::uint64_t flags) {
-  for (const KnownSection& known : knownSections)
-    if (name.starts_with(known.name) &&
-        (name.size() == known.name.size() || name[known.name.size()] == '.'))
-      return {std::move(name), known.type, known.flags | flags};
-  return {std::move(name), SHT_PROGBITS, flags};
-}
 
 bool isAllZero(const llvm::Constant& constant) {
   if (constant.isNullValue() || llvm::isa<llvm::UndefValue>(constant))

@@ -30,8 +30,4 @@ const Target& findTarget(std::string_view triple) {
   refuse(triple);
 }
 
-const Emitter& findEmitter(std::string_view triple) {
-  return findTarget(triple).emitter;
-}
-
 } // namespace nj

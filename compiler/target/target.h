@@ -21,14 +21,12 @@ struct Target {
   const Emitter& emitter;
   /// Options of Clang's that njcc refuses for this target. A name that ends in * is a prefix.
   std::span<const std::string_view> refusedOptions = {};
-  /// Its ABI has no other kind of code, so Clang must not be given -fno-pic.
-  bool isAlwaysPositionIndependent = false;
+  /// What njcc makes when no option says. With it, objects link wherever Clang's do.
+  bool defaultsToPositionIndependent = false;
 };
 
 std::span<const Target* const> allTargets();
 /// Throws Unsupported, naming the triple, if there is no target for it.
 const Target& findTarget(std::string_view triple);
-/// The same for the assembler, which needs no more of a target than this.
-const Emitter& findEmitter(std::string_view triple);
 
 } // namespace nj

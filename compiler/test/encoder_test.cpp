@@ -117,9 +117,9 @@ protected:
 
   void expectSameAsLlvm() {
     emit();
-    const std::string theirs = assembleWithLlvm(writeAssembly(object, emitter()));
+    const std::string theirs = assembleWithLlvm(writeAssembly(object));
     const Section listed = object.sections[text];
-    const std::string file = writeElf(object, emitter());
+    const std::string file = writeElf(object);
     // The code follows the two tables of names and symbols.
     Elf32_Ehdr header;
     Elf32_Shdr section;

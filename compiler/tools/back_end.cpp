@@ -1,8 +1,9 @@
 #include "compiler/tools/back_end.h"
 
+#include "compiler/assembler/assemble.h"
 #include "compiler/mc/emitter.h"
 #include "compiler/support/error.h"
-#include "compiler/tools/system.h"
+#include "compiler/support/system.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/AsmParser/Parser.h>
@@ -152,6 +153,8 @@ std::string compileIr(const std::string& ir, const std::string& name,
 int reportingErrors(std::string_view toolName, const std::function<int()>& tool) {
   try {
     return tool();
+  } catch (const assembler::Rejected& errors) {
+    llvm::errs() << errors.what();
   } catch (const InternalError& error) {
     llvm::errs() << toolName << ": internal error: " << error.what() << "\n";
   } catch (const std::exception& error) {

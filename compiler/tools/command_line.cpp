@@ -29,14 +29,17 @@ constexpr std::string_view sourceEndings[] = {
 
 Kind kindOfInput(std::string_view path, std::string_view language) {
   if (!language.empty())
-    return language == "ir"                    ? Kind::Ir
-           : language.starts_with("assembler") ? Kind::Assembly
-                                               : Kind::Source;
+    return language == "ir"                   ? Kind::Ir
+           : language == "assembler"          ? Kind::Assembly
+           : language == "assembler-with-cpp" ? Kind::AssemblyWithMacros
+                                              : Kind::Source;
   const std::string_view ending = path.substr(std::min(path.rfind('.'), path.size()));
   if (ending == ".ll" || ending == ".bc")
     return Kind::Ir;
-  if (ending == ".s" || ending == ".S" || ending == ".sx" || ending == ".asm")
+  if (ending == ".s" || ending == ".asm")
     return Kind::Assembly;
+  if (ending == ".S" || ending == ".sx")
+    return Kind::AssemblyWithMacros;
   return path == "-" || std::ranges::count(sourceEndings, ending) != 0 ? Kind::Source
                                                                        : Kind::LinkerInput;
 }
@@ -54,7 +57,7 @@ std::vector<std::string> expandResponseFiles(std::span<char*> words) {
 std::optional<std::string> valueOf(const std::vector<std::string>& option, std::string_view brief,
                                    const std::string& full) {
   if (option[0] == brief || option[0] == full)
-    return option[1];
+    return option.size() > 1 ? option[1] : "";
   if (option[0].starts_with(brief))
     return option[0].substr(brief.size());
   if (option[0].starts_with(full + "="))
@@ -77,7 +80,7 @@ bool makesNoCode(const CommandLine& line) {
 
 } // namespace
 
-std::string_view CommandLine::last(std::initializer_list<std::string_view> names) const {
+std::string_view CommandLine::last(std::span<const std::string_view> names) const {
   std::string_view found;
   for (const Argument& argument : arguments) {
     const std::string_view word = argument.words[0];
@@ -87,6 +90,28 @@ std::string_view CommandLine::last(std::initializer_list<std::string_view> names
         found = word;
   }
   return found;
+}
+
+std::vector<std::string> CommandLine::values(std::string_view brief,
+                                             const std::string& full) const {
+  std::vector<std::string> found;
+  for (const Argument& argument : arguments)
+    if (argument.kind == Kind::Option)
+      if (std::optional<std::string> value = valueOf(argument.words, brief, full))
+        found.push_back(std::move(*value));
+  return found;
+}
+
+bool wantsDebugInformation(const CommandLine& line) {
+  const std::string_view level =
+      line.last({"-g", "-g0", "-g1", "-g2", "-g3", "-ggdb*", "-glldb", "-gdwarf*", "-gfull",
+                 "-gmlt", "-gline-tables-only", "-gline-directives-only", "--debug"});
+  return !level.empty() && !level.ends_with('0');
+}
+
+std::string_view positionOption(const CommandLine& line) {
+  return line.last(
+      {"-fpic", "-fPIC", "-fpie", "-fPIE", "-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE"});
 }
 
 bool isPositionIndependentLink(const CommandLine& line) {
@@ -129,12 +154,7 @@ CommandLine parseCommandLine(std::span<char*> rawWords) {
     line.backEnd.output.functionSections = true;
   if (line.last({"-fdata-sections", "-fno-data-sections"}) == "-fdata-sections")
     line.backEnd.output.dataSections = true;
-  if (const std::string_view model = line.last(
-          {"-fpic", "-fPIC", "-fpie", "-fPIE", "-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE"});
-      !model.empty())
-    line.backEnd.output.positionIndependent = !model.starts_with("-fno-");
-  else if (isPositionIndependentLink(line))
-    line.backEnd.output.positionIndependent = true;
+  line.backEnd.output.includeFolders = line.values("-I", "--include-directory");
   return line;
 }
 

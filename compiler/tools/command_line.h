@@ -17,6 +17,8 @@ struct Argument {
     /// For the back end alone.
     Ir,
     Assembly,
+    /// Assembly for the C preprocessor.
+    AssemblyWithMacros,
     /// An object, an archive or whatever else the linker may know.
     LinkerInput,
   };
@@ -37,14 +39,26 @@ struct CommandLine {
   std::vector<std::string> forClang;
   std::string output;
   BackEndOptions backEnd;
+  /// If the code is position-independent and no option says how: whether as -fPIC or as -fPIE.
+  bool isForLibrary = false;
 
   /// The last option that is one of `names`, or empty. A name that ends in * is a prefix.
-  std::string_view last(std::initializer_list<std::string_view> names) const;
+  std::string_view last(std::span<const std::string_view> names) const;
+  std::string_view last(std::initializer_list<std::string_view> names) const {
+    return last(std::span(names.begin(), names.size()));
+  }
+  /// Of each use of an option, in any of its forms, such as -I FOLDER and -IFOLDER.
+  std::vector<std::string> values(std::string_view brief, const std::string& full) const;
   bool has(std::initializer_list<std::string_view> names) const { return !last(names).empty(); }
 };
 
 /// Whether it asks for a shared library or a position-independent executable.
 bool isPositionIndependentLink(const CommandLine& line);
+
+/// Whether it asks for debug information.
+bool wantsDebugInformation(const CommandLine& line);
+/// The last of -fPIC, -fno-pie and their kin, or empty.
+std::string_view positionOption(const CommandLine& line);
 
 CommandLine parseCommandLine(std::span<char*> words);
 

@@ -1,6 +1,6 @@
 // nj-llc: one module of LLVM IR in, one object file or assembly text out.
+#include "compiler/support/system.h"
 #include "compiler/tools/back_end.h"
-#include "compiler/tools/system.h"
 
 #include <filesystem>
 
@@ -58,10 +58,7 @@ int run(std::span<char*> arguments) {
     throw std::runtime_error("no input file; see -help");
   if (output.empty())
     output = defaultOutput(input, options.output.fileType);
-  if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored))
-    throw std::runtime_error("the output would overwrite the input " + input);
-  // If this run fails, a file from an earlier one must not pass for its result.
-  removeIfRegular(output);
+  clearOutput(input, output);
   writeFile(output, compileIr(readFile(input), input == "-" ? "<stdin>" : input, options));
   return 0;
 }

@@ -1,13 +1,18 @@
 // njcc: a C compiler made of Clang's front end and IR optimiser, our back end, and ld.lld.
 //
 // Each source costs one child process, whose bitcode comes back through a pipe. Clang is never
-// asked for machine code, so whatever would need its code generator or assembler is refused.
+// asked for machine code: assembly goes to our assembler, and what would need Clang's own code
+// generator is refused.
+#include "compiler/support/error.h"
+#include "compiler/support/system.h"
+#include "compiler/tools/assembler_options.h"
 #include "compiler/tools/command_line.h"
-#include "compiler/tools/system.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 
 namespace nj {
 namespace {
@@ -19,9 +24,11 @@ using Words = std::vector<std::string>;
 constexpr std::string_view usage = R"(usage: njcc [Clang's options] FILE...
 
 Compiles C with Clang's front end and Nightjar's code generator, and links with ld.lld.
-Without --target it builds static executables for the ARM1176 (armv6-linux-gnueabi, softfp).
+Without --target it builds static executables for the ARM1176 (armv6-linux-gnueabi, softfp);
 -shared, -pie or a shared library among the files makes the link dynamic.
-.ll and .bc files go straight to the code generator. -g is accepted and has no effect.
+The other targets are x86_64-linux-gnu and mips64el-linux-gnuabi64.
+.ll and .bc files go straight to the code generator, and .s and .S files to Nightjar's assembler.
+-g gives source lines and backtraces, but no variables.
 NJCC_CLANG names the Clang to use; it must be version 19.
 
 The code generator's options, each after -mllvm:
@@ -39,13 +46,54 @@ bool namesTarget(const CommandLine& line) {
 Words clang(const CommandLine& line) {
   const char* chosen = std::getenv("NJCC_CLANG");
   Words command = {chosen != nullptr ? chosen : "clang-19", "-Qunused-arguments"};
-  command.emplace_back(line.backEnd.output.positionIndependent ? "-fPIC" : "-fno-pic");
+  if (positionOption(line).empty())
+    command.emplace_back(!line.backEnd.output.positionIndependent ? "-fno-pic"
+                         : line.isForLibrary                      ? "-fPIC"
+                                                                  : "-fPIE");
   if (!namesTarget(line)) {
     add(command, {"--target=armv6-linux-gnueabi", "-mfloat-abi=softfp"});
     if (!line.has({"-march=*"}))
       command.emplace_back("-mcpu=arm1176jzf-s");
   }
   return command;
+}
+
+/// With the user's options, for one input.
+Words frontEnd(const CommandLine& line) {
+  Words command = clang(line);
+  for (const Argument& argument : line.arguments)
+    if (argument.kind == Kind::Option && !argument.words[0].starts_with("-save-temps"))
+      add(command, argument.words);
+  return command;
+}
+
+/// Clang knows which of its options, such as -m32, change the triple.
+const Target& effectiveTarget(const CommandLine& line) {
+  Words command = frontEnd(line);
+  command.emplace_back("-print-effective-triple");
+  std::string triple;
+  if (runCommand(command, &triple) != 0)
+    throw std::runtime_error("Clang does not accept these options");
+  return findTarget(triple.substr(0, triple.find('\n')));
+}
+
+/// Saves a child process where the triple is spelled as we know it.
+const Target& namedTarget(const CommandLine& line) {
+  const Words triples = line.values("-target", "--target");
+  try {
+    return findTarget(triples.empty() ? defaultTriple : triples.back());
+  } catch (const Unsupported&) {
+    return effectiveTarget(line);
+  }
+}
+
+void chooseRelocationModel(CommandLine& line, const Target& target) {
+  bool& positionIndependent = line.backEnd.output.positionIndependent;
+  line.isForLibrary = positionIndependent || line.has({"-shared", "--shared"});
+  if (const std::string_view chosen = positionOption(line); !chosen.empty())
+    positionIndependent = !chosen.starts_with("-fno-");
+  else if (isPositionIndependentLink(line) || target.defaultsToPositionIndependent)
+    positionIndependent = true;
 }
 
 bool isSharedLibrary(const Argument& argument) {
@@ -63,23 +111,23 @@ Words linkOptions(const CommandLine& line) {
   return {"-fuse-ld=lld", "-no-pie", "-static"};
 }
 
-void checkSupport(const CommandLine& line) {
+void checkSupport(const CommandLine& line, const Target& target) {
   const auto refuse = [](std::string_view option, std::string_view reason) {
     if (!option.empty() && !option.starts_with("-fno-") && !option.starts_with("-no"))
       throw std::runtime_error(std::string(option) + " is not supported: " + std::string(reason));
   };
   refuse(line.last({"-flto", "-flto=*", "-fno-lto", "-emit-llvm"}),
          "the linker would use LLVM's code generator");
-  refuse(line.last({"-pg", "-fsplit-stack", "-fpatchable-function-entry=*", "-fxray-instrument",
-                    "-ffixed-r*", "-mexecute-only", "-fropi", "-frwpi"}),
-         "the code generator does not implement it");
-  if (const auto abi = line.last({"-mfloat-abi=*", "-msoft-float", "-mhard-float"});
-      abi != "-mfloat-abi=softfp")
-    refuse(abi, "njcc computes with VFP and passes floats in core registers (-mfloat-abi=softfp)");
-  for (const Argument& argument : line.arguments)
-    if (argument.kind == Kind::Assembly)
-      throw std::runtime_error(argument.words[0] + ": njcc has no assembler; assemble the file " +
-                               "with another tool and pass the object");
+  constexpr std::string_view missing = "the code generator does not implement it";
+  refuse(line.last({"-pg", "-fsplit-stack", "-fpatchable-function-entry=*", "-fxray-instrument"}),
+         missing);
+  const std::string_view abi = line.last({"-mfloat-abi=*", "-msoft-float", "-mhard-float"});
+  if (abi == "-mfloat-abi=soft" || abi == "-msoft-float")
+    refuse(abi, "njcc computes with the floating-point unit");
+  for (const std::string_view name : target.refusedOptions)
+    if (const std::string_view option = line.last({name});
+        option == abi || option.find("float") == std::string_view::npos)
+      refuse(option, missing);
 }
 
 std::string withEnding(const std::filesystem::path& path, const char* ending) {
@@ -104,43 +152,90 @@ Words dependencyOptions(const CommandLine& line, const Argument& source) {
   return options;
 }
 
-/// Returns false if Clang failed, which has then said why.
+assembler::Options assemblerOptions(const CommandLine& line) {
+  assembler::Options options{.describesSource = wantsDebugInformation(line),
+                             .isPositionIndependent = line.backEnd.output.positionIndependent,
+                             .hidesWarnings = line.has({"-w"}),
+                             .includeFolders = line.backEnd.output.includeFolders};
+  Words own;
+  for (const Argument& argument : line.arguments) {
+    const std::string& word = argument.words[0];
+    if (word == "-Xassembler" || word.starts_with("-mcpu="))
+      own.push_back(argument.words.back());
+    if (!word.starts_with("-Wa,"))
+      continue;
+    std::istringstream list(word.substr(4));
+    for (std::string item; std::getline(list, item, ',');)
+      own.push_back(item);
+  }
+  for (std::size_t i = 0; i < own.size(); ++i)
+    if (!parseAssemblerOption(own, i, options) && !options.hidesWarnings)
+      std::fprintf(stderr, "njcc: warning: the assembler ignores %s\n", own[i].c_str());
+  return options;
+}
+
+/// What the front end makes of the input. Nothing if Clang failed, which has then said why.
+std::optional<std::string> runFrontEnd(const CommandLine& line, const Argument& input) {
+  const std::string& path = input.words[0];
+  if (input.kind == Kind::Ir || input.kind == Kind::Assembly)
+    return readFile(path);
+  Words command = frontEnd(line);
+  add(command, dependencyOptions(line, input));
+  if (input.kind == Kind::AssemblyWithMacros) {
+    add(command, {"-E", "-x", "assembler-with-cpp"});
+  } else {
+    // The rest would only be thrown away.
+    if (wantsDebugInformation(line))
+      command.emplace_back("-gline-tables-only");
+    add(command, {"-c", "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists"});
+    add(command, {"-x", input.language.empty() ? "none" : input.language});
+  }
+  add(command, {"-o", "-", path});
+  std::string text;
+  return runCommand(command, &text) == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+bool isAssembly(const Argument& argument) {
+  return argument.kind == Kind::Assembly || argument.kind == Kind::AssemblyWithMacros;
+}
+
 bool compile(const CommandLine& line, const Argument& input, const std::string& output) {
   const std::string& path = input.words[0];
-  if (std::error_code ignored; std::filesystem::equivalent(path, output, ignored))
-    throw std::runtime_error("the output would overwrite the input " + path);
-  removeIfRegular(output);
-  std::string ir;
-  if (input.kind == Kind::Ir) {
-    ir = readFile(path);
+  clearOutput(path, output);
+  std::optional<std::string> text = runFrontEnd(line, input);
+  if (!text)
+    return false;
+  if (!isAssembly(input)) {
+    writeFile(output, compileIr(*text, path, line.backEnd));
+  } else if (line.goal == Goal::Assembly) {
+    writeFile(output, *text);
   } else {
-    Words command = clang(line);
-    for (const Argument& argument : line.arguments)
-      if (argument.kind == Kind::Option && !argument.words[0].starts_with("-save-temps"))
-        add(command, argument.words);
-    add(command, dependencyOptions(line, input));
-    add(command, {"-g0", "-c", "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-"});
-    add(command, {"-x", input.language.empty() ? "none" : input.language, path});
-    if (runCommand(command, &ir) != 0)
-      return false;
+    const Target& target = line.has({"-m*", "-EB"}) ? effectiveTarget(line) : namedTarget(line);
+    writeFile(output, assembler::assemble(std::move(*text), path == "-" ? "<stdin>" : path,
+                                          target.emitter, assemblerOptions(line)));
   }
-  writeFile(output, compileIr(ir, path, line.backEnd));
   return true;
 }
 
 bool isCompiled(const Argument& argument) {
-  return argument.kind == Kind::Source || argument.kind == Kind::Ir;
+  return argument.kind != Kind::Option && argument.kind != Kind::LinkerInput;
+}
+
+std::string outputFor(const CommandLine& line, const Argument& input) {
+  if (!line.output.empty())
+    return line.output;
+  if (line.goal == Goal::Object)
+    return withEnding(baseName(input), ".o");
+  return isAssembly(input) ? "-" : withEnding(baseName(input), ".s");
 }
 
 int compileEach(const CommandLine& line) {
   if (!line.output.empty() && std::ranges::count_if(line.arguments, isCompiled) > 1)
     throw std::runtime_error("-o names one file, but there are several to compile");
-  const char* ending = line.goal == Goal::Object ? ".o" : ".s";
   bool succeeded = true;
   for (const Argument& input : line.arguments) {
     if (isCompiled(input))
-      succeeded &= compile(line, input,
-                           line.output.empty() ? withEnding(baseName(input), ending) : line.output);
+      succeeded &= compile(line, input, outputFor(line, input));
     else if (input.kind == Kind::LinkerInput && !std::filesystem::exists(input.words[0]))
       throw std::runtime_error("no such file: " + input.words[0]);
   }
@@ -167,7 +262,7 @@ int compileAndLink(const CommandLine& line) {
 }
 
 int run(std::span<char*> words) {
-  const CommandLine line = parseCommandLine(words);
+  CommandLine line = parseCommandLine(words);
   if (line.has({"--version"})) {
     writeFile("-",
               "njcc " NIGHTJAR_VERSION " (Nightjar's code generator behind clang version 19)\n");
@@ -177,6 +272,8 @@ int run(std::span<char*> words) {
     writeFile("-", std::string(usage) + backEndHelp());
     return 0;
   }
+  const Target& target = namedTarget(line);
+  chooseRelocationModel(line, target);
   if (line.goal == Goal::FrontEnd) {
     Words command = clang(line);
     add(command, line.forClang);
@@ -184,7 +281,7 @@ int run(std::span<char*> words) {
     add(command, linkOptions(line));
     return runCommand(command);
   }
-  checkSupport(line);
+  checkSupport(line, target);
   return line.goal == Goal::Executable ? compileAndLink(line) : compileEach(line);
 }
 

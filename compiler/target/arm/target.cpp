@@ -10,8 +10,10 @@ const Target* targetFor(std::string_view triple) {
                             triple.starts_with("armv7-") || triple.starts_with("armv7a-");
   if (!architecture || !triple.ends_with("eabi"))
     return nullptr;
+  static constexpr std::string_view refusedOptions[] = {
+      "-mfloat-abi=hard", "-mhard-float", "-ffixed-r*", "-mexecute-only", "-fropi", "-frwpi"};
   static const Target target{"armv6",        description,  irTraits(), lowering(),
-                             machineHooks(), spillHooks(), emitter()};
+                             machineHooks(), spillHooks(), emitter(),  refusedOptions};
   return &target;
 }
 

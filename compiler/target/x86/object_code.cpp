@@ -34,13 +34,6 @@ Opcode moveOf(const Operand& value) {
                                                        : MOVABS;
 }
 
-FrameStep frameStepOf(const Instruction& rule) {
-  using enum FrameStep::Kind;
-  constexpr FrameStep::Kind kinds[] = {DefineCfa, CfaOffset, Saved, Restore};
-  return {kinds[rule.operand(0).value], static_cast<std::uint32_t>(rule.operand(1).value),
-          rule.operand(2).value};
-}
-
 /// A place in the buffer.
 struct Event {
   enum class Kind : std::uint8_t { BlockStart, Branch, Fixup, Location, FrameStep, Text };

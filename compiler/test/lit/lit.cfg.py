@@ -19,6 +19,7 @@ config.environment["PATH"] = os.pathsep.join([os.path.join(build, "bin"), llvm, 
 
 # Clang's flags for each target, and what runs its executables. Plain %qemu is ARMv6's.
 config.substitutions += [
+    ("%same-code", os.path.join(config.test_source_root, "../same_code")),
     ("%for-arm", "--target=armv6-linux-gnueabi -mcpu=arm1176jzf-s -mfloat-abi=softfp"),
     ("%for-x86", "--target=x86_64-linux-gnu"),
     ("%for-mips", "--target=mips64el-linux-gnuabi64 -march=mips64r2"),

@@ -1,4 +1,4 @@
-#include "compiler/tools/system.h"
+#include "compiler/support/system.h"
 
 #include <cerrno>
 #include <cstring>
@@ -67,6 +67,12 @@ void removeIfRegular(const std::string& path) {
   if (struct stat status{};
       path != "-" && lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
     unlink(path.c_str());
+}
+
+void clearOutput(const std::string& input, const std::string& output) {
+  if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored))
+    throw std::runtime_error("the output would overwrite the input " + input);
+  removeIfRegular(output);
 }
 
 void preferHugePages(std::size_t bytes) {

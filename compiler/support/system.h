@@ -1,4 +1,4 @@
-// Files and child processes, for the tools. Failures are thrown, with the path and the reason.
+// Files and child processes. Failures are thrown, with the path and the reason.
 #pragma once
 
 #include <string>
@@ -12,6 +12,9 @@ std::string readFile(const std::string& path);
 void writeFile(const std::string& path, std::string_view bytes);
 /// Does nothing to devices such as /dev/null.
 void removeIfRegular(const std::string& path);
+/// Removes the output of an earlier run, which must not pass for the result if this one fails.
+/// Refuses if it is the input.
+void clearOutput(const std::string& input, const std::string& output);
 
 /// Has the kernel back the next `bytes` of the heap with huge pages, where it can. Memory is still
 /// taken only when it is touched.
