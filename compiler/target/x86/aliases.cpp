@@ -69,6 +69,8 @@ constexpr MnemonicAlias mnemonicAliases[] = {
 #define PREDICATE(NAME, CODE) \
   {"cmp" NAME "ps $*", "cmpps $$" #CODE ", $*"}, {"cmp" NAME "pd $*", "cmppd $$" #CODE ", $*"}, \
   {"cmp" NAME "ss $*", "cmpss $$" #CODE ", $*"}, {"cmp" NAME "sd $*", "cmpsd $$" #CODE ", $*"}
+/// From before movq could name a general register.
+#define MOVD(R) {"movd " R ", $0", "movq " R ", $0"}, {"movd $0, " R, "movq $0, " R}
 #define MASKED(M) {M " $0, $1", M " %xmm0, $0, $1"}
 
 constexpr InstructionAlias instructionAliases[] = {
@@ -88,6 +90,8 @@ constexpr InstructionAlias instructionAliases[] = {
 
     PREDICATE("eq", 0), PREDICATE("lt", 1), PREDICATE("le", 2), PREDICATE("unord", 3),
     PREDICATE("neq", 4), PREDICATE("nlt", 5), PREDICATE("nle", 6), PREDICATE("ord", 7),
+    MOVD("%rax"), MOVD("%rcx"), MOVD("%rdx"), MOVD("%rbx"), MOVD("%rsp"), MOVD("%rbp"), MOVD("%rsi"), MOVD("%rdi"),
+    MOVD("%r8"), MOVD("%r9"), MOVD("%r10"), MOVD("%r11"), MOVD("%r12"), MOVD("%r13"), MOVD("%r14"), MOVD("%r15"),
     MASKED("pblendvb"), MASKED("blendvps"), MASKED("blendvpd"), MASKED("sha256rnds2"),
     {"pclmullqlqdq $*", "pclmulqdq $$0, $*"},  {"pclmulhqlqdq $*", "pclmulqdq $$1, $*"},
     {"pclmullqhqdq $*", "pclmulqdq $$16, $*"}, {"pclmulhqhqdq $*", "pclmulqdq $$17, $*"},

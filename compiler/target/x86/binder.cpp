@@ -93,7 +93,9 @@ std::optional<Miss> Binder::bindOperand(const InstructionRow& row, unsigned inde
       return Miss{parsed.at, accumulatorNames[bank]};
     break;
   default:
-    if (parsed.kind != Kind::Reg || !isIn(parsed.base, bank))
+    const bool takesQuad = bank == Long && (row.bits & encoding::AnyWidth) != 0;
+    if (parsed.kind != Kind::Reg ||
+        !(isIn(parsed.base, bank) || (takesQuad && isIn(parsed.base, Quad))))
       return Miss{parsed.at, registerDescriptions[bank]};
   }
   operands_[index] = use(parsed.base);

@@ -119,7 +119,7 @@ private:
       put(0x9B);
     if (segment_ != noRegister)
       put(segmentPrefixes[segment_ - ES]);
-    if ((asked & prefix::Repeat) != 0)
+    if ((bits_ & Repeat) != 0 || (asked & prefix::Repeat) != 0)
       put(0xF3);
     if ((asked & prefix::RepeatUnequal) != 0)
       put(0xF2);

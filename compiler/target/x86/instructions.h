@@ -103,6 +103,10 @@ enum : std::uint32_t {
   /// Another row, perhaps with a prefix, has the same bytes and text. This one tells the code
   /// generator more, and is never matched or disassembled.
   Twin = 1U << 28,
+  /// Its 32-bit register may be written as the 64-bit one, which makes no difference.
+  AnyWidth = 1U << 29,
+  /// After a `rep`.
+  Repeat = 1U << 30,
 };
 } // namespace encoding
 

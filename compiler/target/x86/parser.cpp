@@ -49,10 +49,16 @@ constexpr PrefixRow prefixRows[] = {
     {"gs", '\x65'},
 };
 
-/// The pairs are for extensions, which name two sizes.
-constexpr std::string_view integerSuffixes[] = {"b",  "w",  "l",  "q",  "bw",
-                                                "bl", "bq", "wl", "wq", "lq"};
-constexpr std::string_view x87Suffixes[] = {"s", "l", "t", "ll"};
+/// The size suffixes that the mnemonic may lack.
+std::span<const std::string_view> suffixesFor(std::string_view mnemonic) {
+  static constexpr std::string_view x87[] = {"s", "l", "t", "ll"};
+  // Extensions name two sizes.
+  static constexpr std::string_view integer[] = {"b",  "w",  "l",  "q",  "bw",
+                                                 "bl", "bq", "wl", "wq", "lq"};
+  if (mnemonic.starts_with('f'))
+    return std::span(x87).first(mnemonic == "fild" || mnemonic.starts_with("fist") ? 4 : 3);
+  return std::span(integer).first(mnemonic.starts_with("mov") ? std::size(integer) : 4);
+}
 
 Form formOf(const Encoded& encoded, const Value& value) {
   const Hole& hole = encoded.holes().front();
@@ -149,16 +155,14 @@ private:
 
   /// The mnemonics that `mnemonic` may be short for.
   std::vector<std::string> withSuffixes(const std::string& mnemonic) {
-    const auto isVector = [](const ParsedOperand& operand) {
-      return isIn(operand.base, Sse) || isIn(operand.base, Mmx);
+    const auto isSpecial = [](const ParsedOperand& operand) {
+      return isIn(operand.base, Sse) || isIn(operand.base, Mmx) || isIn(operand.base, Stack);
     };
-    // The letters that end `movq` and `paddw` are no suffixes.
+    // The letters that end `movq`, `paddw` and `fmul` are no suffixes.
     std::vector<std::string> longer;
-    if (std::ranges::any_of(binder_.written(), isVector) && !mnemonic.starts_with("cvt"))
+    if (std::ranges::any_of(binder_.written(), isSpecial) && !mnemonic.starts_with("cvt"))
       return longer;
-    using Suffixes = std::span<const std::string_view>;
-    for (const std::string_view suffix :
-         mnemonic[0] == 'f' ? Suffixes(x87Suffixes) : Suffixes(integerSuffixes))
+    for (const std::string_view suffix : suffixesFor(mnemonic))
       if (std::string spelled = mnemonic + std::string(suffix); matcher_.knows(spelled))
         longer.push_back(std::move(spelled));
     return longer;
@@ -199,6 +203,9 @@ private:
         message.append(i == 0 ? "" : i + 1 == fitting.size() ? " or " : ", ").append(fitting[i]);
       throw SyntaxError(mnemonic.data(), message);
     }
+    if (best.outcome == Outcome::UnknownMnemonic && mnemonic[0] == 'v' &&
+        matcher_.knows(mnemonic.substr(1)))
+      throw SyntaxError(mnemonic.data(), "AVX's instructions are not supported");
     if (best.outcome == Outcome::UnknownMnemonic)
       if (const std::string similar = matcher_.similarMnemonic(mnemonic); !similar.empty())
         best.message += "; did you mean \"" + similar + "\"?";
