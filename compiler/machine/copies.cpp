@@ -2,8 +2,9 @@
 //
 // Forwards, along paths without joins, it remembers which registers hold a copy, a constant or a
 // spill slot's value. It drops what would load such a value again, and reads a copy's source in
-// place of the copy. Backwards, it drops what is then dead, and moves copies and constants into the
-// one successor that needs them, which also frees early exits from callee-saved registers.
+// place of the copy. Backwards, it drops what is then dead, computes a value right into the register
+// that it was copied to, and moves copies and constants into the one successor that needs them,
+// which also frees early exits from callee-saved registers.
 #include "compiler/machine/passes.h"
 #include "compiler/machine/ssa.h"
 #include "compiler/machine/unit_liveness.h"
@@ -184,6 +185,78 @@ Block* soleReader(const Block& block, UnitLiveness& liveness, UnitMask units) {
   return reader;
 }
 
+/// Whether the instruction could read another register in the place of `reg`.
+bool readsFreely(const TargetDescription& target, const Instruction& instruction, Register reg) {
+  const unsigned free = instruction.opcode == generic::Copy ? 2 : instruction.row->operandCount();
+  for (unsigned i = 0; i < instruction.operandCount; ++i) {
+    const Operand& operand = instruction.operand(i);
+    if (operand.isEarly ||
+        (operand.isUse() && (target.registers[operand.id].units & target.registers[reg].units) != 0 &&
+         (operand.id != reg || operand.tiedTo >= 0 || i >= free)))
+      return false;
+  }
+  return true;
+}
+
+bool definesFreely(const Instruction& instruction, Register reg) {
+  const auto isPlain = [](const Operand& operand) { return !operand.isDef && operand.tiedTo < 0; };
+  return instruction.operandCount == instruction.row->operandCount() &&
+         instruction.condition == always && instruction.operand(0).sameAs(def(reg)) &&
+         !instruction.operand(0).isEarly &&
+         std::ranges::all_of(instruction.operands().subspan(1), isPlain);
+}
+
+/// Makes a copy needless whose source dies there, by giving the source's def the other register. If
+/// that is still in use, as the old value of a stepped pointer may be, the def waits until it is not.
+bool computeInPlace(const Function& function, Instruction& copy) {
+  constexpr unsigned window = 12;
+  const TargetDescription& target = function.target;
+  const Register to = copy.operand(0).id;
+  const Register from = copy.operand(1).id;
+  const UnitMask toUnits = target.registers[to].units;
+  const UnitMask fromUnits = target.registers[from].units;
+  if (((toUnits | fromUnits) & function.reserved) != 0 || target.isConstant(from))
+    return false;
+
+  // The last instruction to need the other register, and what is written from the def to there.
+  Instruction* holder = nullptr;
+  UnitMask written = 0;
+  bool memoryChanges = false;
+  Instruction* definition = copy.previous;
+  for (unsigned steps = 0;; ++steps, definition = definition->previous) {
+    if (definition == nullptr || steps == window || definition->has(property::Call))
+      return false;
+    const UnitEffects effects = unitEffects(target, *definition);
+    if ((effects.writes & fromUnits) != 0)
+      break;
+    if (holder == nullptr && (effects.all() & toUnits) != 0)
+      holder = definition;
+    if ((effects.reads & fromUnits) != 0 &&
+        (holder != nullptr || !readsFreely(target, *definition, from)))
+      return false;
+    if (holder != nullptr) {
+      written |= effects.writes;
+      memoryChanges |= !onlyWritesRegisters(*definition);
+    }
+  }
+  if (definition->opcode < generic::count || !definesFreely(*definition, from))
+    return false;
+  if (holder != nullptr) {
+    if (!onlyWritesRegisters(*definition) || definition->readsFlags() ||
+        definition->writesFlags() || (unitEffects(target, *definition).reads & written) != 0 ||
+        (memoryChanges && definition->has(property::Loads)))
+      return false;
+    copy.block->remove(definition);
+    copy.block->insert(holder->next, definition);
+  }
+  definition->operand(0).id = to;
+  for (Instruction* at = definition->next; at != &copy; at = at->next)
+    for (Operand& operand : at->operands())
+      if (operand.isUse() && operand.id == from)
+        operand.id = to;
+  return true;
+}
+
 void dropAndSink(Function& function) {
   UnitLiveness liveness(function);
   for (Block* block : function.layout) {
@@ -194,6 +267,12 @@ void dropAndSink(Function& function) {
       previous = at->previous;
       const UnitEffects effects = unitEffects(function.target, *at);
       if (effects.writes != 0 && (effects.writes & live) == 0 && onlyWritesRegisters(*at)) {
+        block->remove(at);
+        continue;
+      }
+      if (at->opcode == generic::Copy && (effects.reads & live) == 0 &&
+          computeInPlace(function, *at)) {
+        previous = at->previous;
         block->remove(at);
         continue;
       }
