@@ -30,7 +30,7 @@ std::vector<Candidate> candidatesOf(const Function& function, const FlowGraph& g
     const Block& block = *function.blocks[id];
     if (!block.last->has(property::Branch))
       continue;
-    if (const auto ending = twoWayBranch(function, block)) {
+    if (block.successors.size() == 2 && block.firstTerminator()->has(property::Branch)) {
       const float rarer =
           std::min(block.successors[0].probability, block.successors[1].probability);
       for (const auto [to, probability] : block.successors) {

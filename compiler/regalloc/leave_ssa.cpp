@@ -84,6 +84,10 @@ private:
   }
 
   Instruction* untie(Instruction* instruction) {
+    // A constant that is not overwritten can serve again.
+    if (instruction->has(property::Commutes) && isTwoAddress(*instruction) &&
+        repeats(instruction->operand(1).id) && !repeats(instruction->operand(2).id))
+      commute(*instruction);
     for (Operand& operand : instruction->operands()) {
       if (operand.tiedTo < 0 || (&operand == looseTie(*instruction) && !repeats(operand.id)))
         continue;

@@ -42,9 +42,7 @@ void tieTwoAddress(Function& function, const SpillHooks& hooks, Instruction& ins
     return;
   Block& block = *instruction.block;
   if (instruction.has(property::Commutes) && instruction.operand(2).id == result) {
-    std::swap(tied, instruction.operand(2).id);
-    if (instruction.condition != always)
-      instruction.condition = opposite(instruction.condition);
+    commute(instruction);
   } else if (hooks.hasThreeAddressForm(instruction)) {
     block.insert(&instruction, hooks.threeAddressForm(function, instruction))->location =
         instruction.location;
@@ -57,6 +55,12 @@ void tieTwoAddress(Function& function, const SpillHooks& hooks, Instruction& ins
 }
 
 } // namespace
+
+void commute(Instruction& instruction) {
+  std::swap(instruction.operand(1).id, instruction.operand(2).id);
+  if (instruction.condition != always)
+    instruction.condition = opposite(instruction.condition);
+}
 
 bool isLooseTwoAddress(const Instruction& instruction) {
   if (instruction.operand(0).isEarly || instruction.row->operands[1].tiedTo != 0)

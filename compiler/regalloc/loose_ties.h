@@ -34,6 +34,9 @@ inline Operand* looseTie(const Instruction& instruction) {
   return instruction.condition != always ? fallbackUse(instruction) : nullptr;
 }
 
+/// For an instruction that commutes.
+void commute(Instruction& instruction);
+
 /// After allocation: gives each such use its def's register.
 void tightenTies(Function& function, const SpillHooks& hooks);
 

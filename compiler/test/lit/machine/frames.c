@@ -1,6 +1,7 @@
 // Frames of every shape keep their values, even when an access that is out of reach finds no
 // register free for its address.
 // RUN: njcc -O2 %s -o %t && %qemu %t
+// RUN: njcc %for-x86 -O2 -mllvm -verify %s -o %t && %t
 
 #include <stdarg.h>
 #include <stdint.h>
