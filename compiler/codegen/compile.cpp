@@ -66,6 +66,11 @@ void Pipeline::compile(llvm::Function& function) {
   code_.optimiseForSize = function.hasOptSize();
   code_.avoidsRedZone = function.hasFnAttribute(llvm::Attribute::NoRedZone);
   code_.needsCallFrames = function.needsUnwindTableEntry() || function.getSubprogram() != nullptr;
+  // Only an alignment beyond the usual one is made sure of, whatever the caller has done.
+  if (function.hasFnAttribute("stackrealign") || function.getFnStackAlign())
+    code_.frame.addSlot({Slot::Kind::Local, 0,
+                         std::max<std::uint32_t>(2 * target_.description.stackAlignment,
+                                                 function.getFnStackAlign().valueOrOne().value())});
   passes_.beginFunction(code_.name);
   passes_.afterPass = [&](std::string_view pass, bool print) { inspectIr(function, pass, print); };
   const PreparedFunction prepared = prepareFunction(function, target_.irTraits, passes_);

@@ -97,7 +97,8 @@ private:
     std::vector<std::uint32_t> order;
     for (std::uint32_t id = 0; id < frame_.slots.size(); ++id) {
       const Slot& slot = frame_.slots[id];
-      if (slot.kind != Slot::Kind::Argument && heat_[id] != 0) {
+      // A slot without bytes may be there only for its alignment.
+      if (slot.kind != Slot::Kind::Argument && (heat_[id] != 0 || slot.bytes == 0)) {
         order.push_back(id);
         heat_[id] /= static_cast<float>(std::max(slot.bytes, 8U));
         alignment_ = std::max<std::int64_t>(alignment_, slot.alignment);
