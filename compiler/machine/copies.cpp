@@ -2,9 +2,9 @@
 //
 // Forwards, along paths without joins, it remembers which registers hold a copy, a constant or a
 // spill slot's value. It drops what would load such a value again, and reads a copy's source in
-// place of the copy. Backwards, it drops what is then dead, computes a value right into the register
-// that it was copied to, and moves copies and constants into the one successor that needs them,
-// which also frees early exits from callee-saved registers.
+// place of the copy. Backwards, it drops what is then dead, computes a value right into the
+// register that it was copied to, and moves copies and constants into the one successor that needs
+// them, which also frees early exits from callee-saved registers.
 #include "compiler/machine/passes.h"
 #include "compiler/machine/ssa.h"
 #include "compiler/machine/unit_liveness.h"
@@ -191,7 +191,8 @@ bool readsFreely(const TargetDescription& target, const Instruction& instruction
   for (unsigned i = 0; i < instruction.operandCount; ++i) {
     const Operand& operand = instruction.operand(i);
     if (operand.isEarly ||
-        (operand.isUse() && (target.registers[operand.id].units & target.registers[reg].units) != 0 &&
+        (operand.isUse() &&
+         (target.registers[operand.id].units & target.registers[reg].units) != 0 &&
          (operand.id != reg || operand.tiedTo >= 0 || i >= free)))
       return false;
   }
@@ -207,7 +208,8 @@ bool definesFreely(const Instruction& instruction, Register reg) {
 }
 
 /// Makes a copy needless whose source dies there, by giving the source's def the other register. If
-/// that is still in use, as the old value of a stepped pointer may be, the def waits until it is not.
+/// that is still in use, as the old value of a stepped pointer may be, the def waits until it is
+/// not.
 bool computeInPlace(const Function& function, Instruction& copy) {
   constexpr unsigned window = 12;
   const TargetDescription& target = function.target;

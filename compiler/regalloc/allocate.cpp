@@ -33,7 +33,7 @@ std::vector<UnitMask> assignAndRewrite(Function& function, const SpillHooks& hoo
     RegisterRanges registers = findRegisterRanges(function, hooks, ranges, firstPhiRegister);
     if (!choices.coalesce)
       registers.affinities.clear();
-    findUses(function, coalesce(function, registers, ranges), choices.rematerialise, ranges);
+    findUses(function, hooks, coalesce(function, registers, ranges), choices.rematerialise, ranges);
   }
   Occupancy occupancy(function.target, ranges);
   assignRegisters(function, ranges, occupancy, choices.split);

@@ -136,7 +136,7 @@ private:
         auto hint = std::ranges::find(hints_, reg, &Hint::reg);
         if (hint == hints_.end())
           hint = hints_.insert(hint, {reg, 0});
-        hint->saving += ranges_.blocks[segment.block].cost;
+        hint->saving += ranges_.blocks[segment.block].cost * (entry.isMild ? 0.1F : 1);
       }
     return hasCopies;
   }

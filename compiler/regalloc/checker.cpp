@@ -91,6 +91,8 @@ void AllocationChecker::nameBlock(const Block& block) {
       for (unsigned i = 0; i < at->operandCount; ++i)
         if (at->operand(i).isDef)
           names[i] = names_[at->operand(i).id] = ++nameCount_;
+      if (at->has(property::Commutes))
+        conditions_[at] = at->condition;
     }
   }
 }
@@ -124,9 +126,16 @@ void AllocationChecker::step(Facts& facts, const Instruction& instruction) {
   const std::span<const Operand> operands = instruction.operands();
   if (const auto found = expected_.find(&instruction); found != expected_.end()) {
     const std::vector<Name>& names = found->second;
+    const auto holds = [&](unsigned operand, unsigned name) {
+      return names[name] == 0 ||
+             std::ranges::binary_search(facts, std::pair(operands[operand].id, names[name]));
+    };
+    const bool commuted =
+        instruction.has(property::Commutes) &&
+        (instruction.condition == always ? holds(1, 2) && holds(2, 1)
+                                         : instruction.condition != conditions_.at(&instruction));
     for (unsigned i = 0; i < operands.size(); ++i)
-      if (operands[i].isUse() && names[i] != 0 &&
-          !std::ranges::binary_search(facts, std::pair(operands[i].id, names[i])))
+      if (operands[i].isUse() && !holds(i, commuted && (i == 1 || i == 2) ? 3 - i : i))
         throw InternalError("after allocation, " + printRegister(function_, operands[i].id) +
                             " may hold the wrong value in bb" +
                             std::to_string(instruction.block->id) + " of " + function_.name +

@@ -48,6 +48,8 @@ private:
   Facts onEntry_;
   /// By operand, and 0 for one that needs no check.
   std::unordered_map<const Instruction*, std::vector<Name>> expected_;
+  /// Of those that commute, as it was.
+  std::unordered_map<const Instruction*, Condition> conditions_;
   std::map<std::vector<std::int64_t>, Name> repeatables_;
   /// By the ids of an edge's blocks.
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Renaming>> phis_;

@@ -137,9 +137,11 @@ private:
     if (isCopy) {
       addAffinity(instruction, instruction.operand(1), 1);
     } else if (isTwoAddress(instruction)) {
-      if (hooks_.hasThreeAddressForm(instruction))
-        return;
+      // Outside loops, the registers of arguments and results are the better guide to commuting.
       const bool commutes = instruction.has(property::Commutes);
+      if ((commutes && instruction.block->frequency <= 1) ||
+          hooks_.hasThreeAddressForm(instruction))
+        return;
       addAffinity(instruction, instruction.operand(1), commutes ? 0.4F : 0.9F);
       if (commutes)
         addAffinity(instruction, instruction.operand(2), 0.3F);
@@ -223,11 +225,12 @@ std::vector<std::uint32_t> renameToValues(std::span<const ValueId> valueOf, Live
 
 /// `ends` says where each value's uses end so far, so the instruction's own are the last.
 void linkPartners(const Operand& to, const Operand& from, std::span<const std::uint32_t> ends,
-                  LiveRanges& ranges) {
+                  LiveRanges& ranges, bool isMild = false) {
   for (const auto& [own, other] : {std::pair(to.id, from.id), std::pair(from.id, to.id)}) {
     if (!isVirtual(own) || own == other)
       continue;
     Use& entry = ranges.uses[ends[own - firstVirtual] - 1];
+    entry.isMild = isMild;
     if (isVirtual(other))
       entry.partner = ends[other - firstVirtual] - 1;
     else
@@ -236,7 +239,7 @@ void linkPartners(const Operand& to, const Operand& from, std::span<const std::u
 }
 
 /// A use has one partner. The result's is the tied operand, unless only the other one ends here.
-void linkLooseTie(const Instruction& instruction, const Operand& tied,
+void linkLooseTie(const Instruction& instruction, const Operand& tied, bool isMild,
                   std::span<const std::uint32_t> ends, LiveRanges& ranges) {
   const Operand& result = instruction.operand(0);
   const Operand* partner = &tied;
@@ -247,7 +250,7 @@ void linkLooseTie(const Instruction& instruction, const Operand& tied,
     if (namesVirtual(tied) && ranges.isLiveAt(tied.id - firstVirtual, instruction.mark + 1))
       partner = &other;
   }
-  linkPartners(result, *partner, ends, ranges);
+  linkPartners(result, *partner, ends, ranges, isMild);
 }
 
 } // namespace
@@ -289,8 +292,8 @@ RegisterRanges findRegisterRanges(const Function& function, const SpillHooks& ho
   return RangeFinder(function, hooks, ranges, firstPhiRegister).run();
 }
 
-void findUses(Function& function, std::span<const ValueId> valueOf, bool rematerialise,
-              LiveRanges& ranges) {
+void findUses(Function& function, const SpillHooks& hooks, std::span<const ValueId> valueOf,
+              bool rematerialise, LiveRanges& ranges) {
   const std::vector<std::uint32_t> starts = renameToValues(valueOf, ranges);
   std::vector<std::uint32_t> ends = starts;
   ranges.uses.resize(starts.back());
@@ -318,7 +321,7 @@ void findUses(Function& function, std::span<const ValueId> valueOf, bool remater
       if (at->opcode == generic::Copy)
         linkPartners(at->operand(0), at->operand(1), ends, ranges);
       else if (const Operand* tied = looseTie(*at))
-        linkLooseTie(*at, *tied, ends, ranges);
+        linkLooseTie(*at, *tied, hooks.hasThreeAddressForm(*at), ends, ranges);
     }
 
   for (ValueId id = 0; id < ranges.values.size(); ++id) {

@@ -42,6 +42,8 @@ struct Use {
   bool reads : 1 = false;
   bool writes : 1 = false;
   bool early : 1 = false;
+  /// Sharing the partner's register saves a few bytes at most.
+  bool isMild : 1 = false;
 
   Point start() const { return reads || early ? point : point + 1; }
   Point end() const { return writes ? point + 2 : point + 1; }
@@ -139,7 +141,7 @@ std::vector<ValueId> coalesce(const Function& function, RegisterRanges& register
 
 /// Renames each virtual register to firstVirtual + its value, and lists the uses. A copy within a
 /// value counts as none.
-void findUses(Function& function, std::span<const ValueId> valueOf, bool rematerialise,
-              LiveRanges& ranges);
+void findUses(Function& function, const SpillHooks& hooks, std::span<const ValueId> valueOf,
+              bool rematerialise, LiveRanges& ranges);
 
 } // namespace nj

@@ -1,7 +1,7 @@
-// An instruction that writes 32 bits of a register clears the other 32, so most zero extensions have
-// nothing to do. Copies, phis and spills move whole registers, and keep that so. The pass finds for
-// each register how many of its low bits may be set, which also tells of bytes that are extended
-// again on their way round a loop.
+// An instruction that writes 32 bits of a register clears the other 32, so most zero extensions
+// have nothing to do. Copies, phis and spills move whole registers, and keep that so. The pass
+// finds for each register how many of its low bits may be set, which also tells of bytes that are
+// extended again on their way round a loop.
 #include "compiler/target/x86/operands.h"
 #include "compiler/target/x86/passes.h"
 

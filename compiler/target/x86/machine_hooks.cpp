@@ -56,6 +56,8 @@ using When = TargetPass::When;
 constexpr TargetPass ownPasses[] = {
     {"extensions", "zero extensions of values whose upper half is clear", When::Selected,
      dropExtensions},
+    {"late-steps", "a loop's steps after the last use of the old value", When::Optimised,
+     delaySteps},
     {"fold-spills", "spill slots as operands", When::Allocated, foldSpills},
     {"idioms", "shorter or faster ways to say the same", When::LaidOut, useIdioms},
     {"align-loops", "padding before hot loops", When::LaidOut, alignToFetches},

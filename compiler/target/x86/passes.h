@@ -6,6 +6,7 @@
 namespace nj::x86 {
 
 void dropExtensions(Function& function);
+void delaySteps(Function& function);
 void foldSpills(Function& function);
 void useIdioms(Function& function);
 

@@ -6,7 +6,7 @@
 
 target triple = "x86_64-unknown-linux-gnu"
 
-declare void @use(i64)
+declare double @other()
 
 ; CHECK-LABEL: extended_already:
 ; CHECK-NEXT: leal (%rdi,%rsi), %eax
@@ -36,14 +36,13 @@ join:
 }
 
 ; CHECK-LABEL: spilled:
-; CHECK: addq {{-?[0-9]*}}(%rsp), %rax
+; CHECK: subsd (%rsp), %xmm0
 ; OFF-LABEL: spilled:
-; OFF-NOT: addq {{.*}}(%rsp)
-; OFF: retq
-define i64 @spilled(i64 %a, ptr %p) nounwind {
-  %b = call i64 asm sideeffect "", "={rax},~{rbx},~{rcx},~{rdx},~{rsi},~{rdi},~{rbp},~{r8},~{r9},~{r10},~{r11},~{r12},~{r13},~{r14},~{r15}"()
-  %sum = add i64 %b, %a
-  ret i64 %sum
+; OFF: subsd %xmm1, %xmm0
+define double @spilled(double %a) nounwind {
+  %b = call double @other()
+  %difference = fsub double %b, %a
+  ret double %difference
 }
 
 ; CHECK-LABEL: count_down:
