@@ -18,7 +18,7 @@ int serve(const Options& options) {
 
 void declare(const Command& root) {
   const Command command =
-      root.add("serve", "Take reports from LNT's clients, and answer the JSON API", serve,
+      root.add("serve", "Show the dashboard, answer the JSON API, and take LNT's reports", serve,
                "nightjar serve\nnightjar serve --listen 0.0.0.0:8000 --repo ../llvm-project");
   command.option("--listen", settings.listen, "HOST:PORT",
                  "Default: 127.0.0.1:8000. Beyond loopback, writes need a token");

@@ -783,13 +783,13 @@ components:
         text: {type: string}
     RevertAction:
       type: object
-      required: [kind, state, commit, branch, detail, date]
+      required: [action, state, commit, branch, detail, date]
       properties:
-        kind: {type: string}
-        state: {type: string}
+        action: {type: string, enum: [land, push, pull-request]}
+        state: {type: string, enum: [held, started, done, failed]}
         commit: {type: [string, 'null']}
         branch: {type: [string, 'null']}
-        detail: {type: [string, 'null']}
+        detail: {type: string}
         date: {type: integer}
     Revert:
       type: object
@@ -1119,7 +1119,9 @@ components:
         high:
           type: [number, 'null']
           description: The 99.9% interval of the change; null if nothing is known of the noise.
-        noise: {type: [number, 'null']}
+        noise:
+          type: [number, 'null']
+          description: Two standard deviations of one night, as a fraction of the value.
         significant: {type: boolean}
         worse: {type: boolean}
     Comparison:

@@ -58,6 +58,21 @@ std::string Access::baseUrl(const Request& request) const {
   return host.isLoopback() && !urls_.empty() ? urls_[0].text : "http://" + host.text();
 }
 
+bool Access::stripPrefix(Request& request) const {
+  std::size_t longest = 0;
+  for (const Url& url : urls_) {
+    // Its scheme and host become the first two pieces.
+    Request own;
+    own.setTarget(url.text);
+    const auto prefix = std::span(own.path).subspan(2);
+    if (std::ranges::mismatch(prefix, request.path).in1 == prefix.end())
+      longest = std::max(longest, prefix.size());
+  }
+  request.path.erase(request.path.begin(),
+                     request.path.begin() + static_cast<std::ptrdiff_t>(longest));
+  return longest > 0;
+}
+
 std::string tokenOf(const Request& request) {
   return request.header("authtoken")
       .value_or(std::string(request.field("token", request.field("AuthToken"))));

@@ -20,6 +20,9 @@ public:
   bool writesNeedToken() const { return !onLoopback_ || !urls_.empty(); }
   /// How the URLs in the reply to a checked request start.
   std::string baseUrl(const Request& request) const;
+  /// Takes the path of one of our URLs off the request's, for a proxy that leaves it on. Returns
+  /// whether there was one.
+  bool stripPrefix(Request& request) const;
 
 private:
   bool isOurHost(const Address& host) const;

@@ -68,7 +68,10 @@ std::string percentEncode(std::string_view text) {
 }
 
 void Request::setTarget(std::string_view target) {
-  for (std::string_view rest = takePiece(target, '?'); !rest.empty();)
+  std::string_view rest = takePiece(target, '?');
+  endsInSlash = rest.ends_with('/');
+  query = target.empty() ? "" : "?" + std::string(target);
+  while (!rest.empty())
     if (const std::string_view piece = takePiece(rest, '/'); !piece.empty())
       path.push_back(percentDecode(piece, '+'));
   parseFields(target, fields);
@@ -115,6 +118,14 @@ Response errorResponse(int status, std::string_view message) {
   JsonWriter json;
   json.object([&] { json.member("success", false).member("error", text).member("msg", text); });
   return {status, json.take()};
+}
+
+Response redirect(const std::string& location) {
+  return {.status = 302, .type = "text/plain", .headers = {{"Location", location}}};
+}
+
+std::pair<std::string, std::string> attachment(const std::string& fileName) {
+  return {"Content-Disposition", "attachment; filename=\"" + fileName + '"'};
 }
 
 std::optional<std::int64_t> parseId(std::string_view text) {

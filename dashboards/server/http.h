@@ -35,6 +35,11 @@ struct Request {
   std::string method;
   /// The decoded pieces between the slashes.
   Strings path;
+  bool endsInSlash = false;
+  /// As it came, with its question mark; or empty.
+  std::string query;
+  /// The pattern of the route that took it, once one has.
+  std::string route;
   /// Of the query, and of a form once it has been read.
   Fields fields;
   /// By their names in lower case. The values of a repeated one are joined by commas.
@@ -56,6 +61,8 @@ struct Request {
   std::optional<std::size_t> countField(const std::string& name) const;
   Strings allFields(const std::string& name) const;
 
+  bool wantsCsv() const { return field("format") == "csv"; }
+  bool wantsHtml() const { return contains(header("accept").value_or(""), "text/html"); }
   bool writes() const { return method != "GET" && method != "HEAD" && method != "OPTIONS"; }
 };
 
@@ -68,6 +75,10 @@ struct Response {
 
 /// With the keys that `lnt submit`, `lnt admin` and our own scripts look for.
 Response errorResponse(int status, std::string_view message);
+
+Response redirect(const std::string& location);
+/// The header that has a browser save the body. The name must need no quoting.
+std::pair<std::string, std::string> attachment(const std::string& fileName);
 
 /// Digits only.
 std::optional<std::int64_t> parseId(std::string_view text);

@@ -22,6 +22,14 @@ public:
     });
   }
 
+  /// `fill` writes the members of the object for one of `items`.
+  JsonWriter& objects(const auto& items, const auto& fill) {
+    return list(items, [&](const auto& item) { object([&] { fill(item); }); });
+  }
+  JsonWriter& values(const auto& items) {
+    return list(items, [&](const auto& item) { value(item); });
+  }
+
   /// Its value comes next.
   JsonWriter& key(std::string_view name);
   JsonWriter& member(std::string_view name, const auto& content) {
@@ -38,7 +46,9 @@ public:
   /// Null unless it is finite.
   JsonWriter& value(double number);
   JsonWriter& null() { return raw("null"); }
-  /// A value that is JSON already.
+  JsonWriter& textOrNull(std::string_view text) { return text.empty() ? null() : value(text); }
+  JsonWriter& idOrNull(std::int64_t id) { return id == 0 ? null() : value(id); }
+  /// A value, or members, that are JSON already.
   JsonWriter& raw(std::string_view json);
 
   const std::string& text() const { return text_; }

@@ -1,6 +1,7 @@
 #include "dashboards/server/listener.h"
 
 #include "dashboards/server/client_socket.h"
+#include "dashboards/server/delivery.h"
 #include "harness/support/error.h"
 #include "harness/support/interrupt.h"
 #include "harness/support/log.h"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr std::size_t threadCount = 32;
 constexpr std::size_t mostParts = 100;
+/// Where Accept-Encoding is kept from the library.
+constexpr const char* hiddenEncodings = "Nightjar-Accept-Encoding";
 
 /// Without this, each thread would keep a heap as large as the largest request that it has served.
 void shareHeaps() {
@@ -29,7 +32,7 @@ Request headOf(const httplib::Request& given) {
   Request request{.method = given.method};
   request.setTarget(given.target);
   for (const auto& [name, value] : given.headers) {
-    std::string lower = name;
+    std::string lower = name == hiddenEncodings ? "Accept-Encoding" : name;
     std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
     if (const auto [entry, added] = request.headers.emplace(lower, value); !added)
       entry->second += ", " + value;
@@ -64,11 +67,11 @@ void readBody(const httplib::Request& given, const httplib::ContentReader& reade
 }
 
 Response respond(const Listener::Handler& handler, const httplib::Request& given,
-                 const httplib::ContentReader* reader) {
+                 const httplib::ContentReader* reader, Request& request) {
   // The query is never logged: it may hold a token.
   const std::string what = given.method + " " + printable(given.path.substr(0, 200));
   try {
-    Request request = headOf(given);
+    request = headOf(given);
     return handler(request, [&] {
       if (reader != nullptr)
         readBody(given, *reader, request);
@@ -92,8 +95,6 @@ void send(Response response, httplib::Response& out) {
   out.status = response.status;
   out.body = std::move(response.body);
   out.set_header("Content-Type", response.type);
-  out.set_header("X-Content-Type-Options", "nosniff");
-  out.set_header("Cache-Control", "no-store");
   for (const auto& [name, value] : response.headers)
     out.set_header(name, value);
 }
@@ -104,17 +105,26 @@ class Listener::Server : public httplib::Server {
 public:
   int socket() const { return svr_sock_; }
 
-  void route(const Listener::Handler& handler) {
-    const auto withBody = [&](const httplib::Request& given, httplib::Response& out,
-                              const httplib::ContentReader& reader) {
-      send(respond(handler, given, &reader), out);
+  void route(const Listener::Handler& handler, const Listener::Observer& observer) {
+    const auto answer = [&](const httplib::Request& given, httplib::Response& out,
+                            const httplib::ContentReader* reader) {
+      const Stopwatch watch;
+      Request request;
+      Response response = respond(handler, given, reader, request);
+      prepareDelivery(request, response);
+      observer(request, response.status, watch.seconds());
+      send(std::move(response), out);
+    };
+    const auto withBody = [answer](const httplib::Request& given, httplib::Response& out,
+                                   const httplib::ContentReader& reader) {
+      answer(given, out, &reader);
     };
     const std::string any = R"([\s\S]*)";
     Post(any, withBody).Put(any, withBody).Delete(any, withBody);
-    set_pre_routing_handler([&](const httplib::Request& given, httplib::Response& out) {
+    set_pre_routing_handler([answer](const httplib::Request& given, httplib::Response& out) {
       if (contains(Strings{"POST", "PUT", "DELETE"}, given.method))
         return HandlerResponse::Unhandled;
-      send(respond(handler, given, nullptr), out);
+      answer(given, out, nullptr);
       return HandlerResponse::Handled;
     });
   }
@@ -127,6 +137,7 @@ public:
       client.expectBody(2 * largestBody);
       request.ranges.clear();
       // The library would choose Brotli at its slowest: seconds for one comparison.
+      request.set_header(hiddenEncodings, request.get_header_value("Accept-Encoding"));
       request.headers.erase("Accept-Encoding");
     });
     client.finish();
@@ -162,9 +173,9 @@ Listener::~Listener() {
   close(server_->socket());
 }
 
-void Listener::run(const Handler& handler) {
+void Listener::run(const Handler& handler, const Observer& observer) {
   shareHeaps();
-  server_->route(handler);
+  server_->route(handler, observer);
   httplib::ThreadPool threads(threadCount);
   std::array<pollfd, 2> watched = {
       {{server_->socket(), POLLIN, 0}, {interruptDescriptor(), POLLIN, 0}}};

@@ -17,6 +17,9 @@ public:
   /// `readBody` completes the request. It is not called for one that is refused by its head.
   using Handler = std::function<Response(Request& request, const std::function<void()>& readBody)>;
 
+  /// Sees every response, errors too, before it is sent.
+  using Observer = std::function<void(const Request& request, int status, double seconds)>;
+
   /// An address that cannot be bound is an InputError.
   explicit Listener(Address address);
   ~Listener();
@@ -25,7 +28,7 @@ public:
   const Address& address() const { return address_; }
   /// Serves until the process is interrupted, and then finishes the requests that have begun. An
   /// exception of the handler becomes an error response.
-  void run(const Handler& handler);
+  void run(const Handler& handler, const Observer& observer);
 
 private:
   class Server;

@@ -64,9 +64,9 @@ Response showRun(Call& call) {
     throw Refusal(405, "this is the right URL for `lnt submit`; it takes only POST");
   const Id run = idOf(call, "run");
   const std::string path = suitePath(call, call.captures.at("suite"));
-  return {.status = 302,
-          .type = "text/plain",
-          .headers = {{"Location", fmt::format("{}/api{}/runs/{}", call.baseUrl, path, run)}}};
+  return redirect(call.request.wantsHtml()
+                      ? fmt::format("{}/run?id={}", call.baseUrl, run)
+                      : fmt::format("{}/api{}/runs/{}", call.baseUrl, path, run));
 }
 
 } // namespace

@@ -24,6 +24,25 @@ bool matches(std::string_view pattern, const Strings& path, Captures& captures) 
 
 } // namespace
 
+void addApiRoutes(Routes& routes) {
+  for (const auto add : {addSeriesRoutes, addOverviewRoutes, addGraphRoutes, addComparisonRoutes,
+                         addRunRoutes, addRegressionRoutes, addBisectionRoutes, addQueueRoutes})
+    add(routes);
+}
+
+Response callRoute(const Route& route, Call& call) {
+  if (route.csv.lists.empty() || call.request.field("format", "json") == "json")
+    return route.handler(call);
+  if (!call.request.wantsCsv())
+    throw Refusal(400, "\"format\" is json or csv, not {}", cite(call.request.field("format")));
+  const std::string body = csvOf(route.handler(call).body, route.csv);
+  const Strings& path = call.request.path;
+  const std::string name = join({path.begin() + 2, path.end()}, "-");
+  return {.body = body,
+          .type = "text/csv; charset=utf-8",
+          .headers = {attachment("nightjar-" + percentEncode(name) + ".csv")}};
+}
+
 const Route& findRoute(const Routes& routes, const Request& request, Captures& captures) {
   Strings methods;
   for (const Route& route : routes) {

@@ -47,8 +47,8 @@ void addToken(Connection& database, const std::string& name, const std::string& 
   TokenStore(database).add(name, hashOfToken(token));
 }
 
-bool isValidToken(Connection& database, const std::string& token) {
-  return TokenStore(database).has(hashOfToken(token));
+std::optional<std::string> nameOfToken(Connection& database, const std::string& token) {
+  return TokenStore(database).nameOf(hashOfToken(token));
 }
 
 } // namespace nightjar::server

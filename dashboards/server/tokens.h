@@ -9,6 +9,7 @@ namespace nightjar::server {
 std::string newToken();
 /// Stores its hash. One that is too short, or unfit for a header, is an InputError.
 void addToken(Connection& database, const std::string& name, const std::string& token);
-bool isValidToken(Connection& database, const std::string& token);
+/// Nothing if it is not valid.
+std::optional<std::string> nameOfToken(Connection& database, const std::string& token);
 
 } // namespace nightjar::server

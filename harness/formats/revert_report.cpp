@@ -165,6 +165,13 @@ std::string renderRevert(const Revert& revert, const Path& patch, bool colour) {
   return text;
 }
 
+std::string revertMembers(const std::optional<Revert>& revert, const Path& patch) {
+  Json object;
+  addRevertKeys(object, revert, patch);
+  const std::string text = dump(object);
+  return text.substr(1, text.rfind('}') - 1);
+}
+
 void addRevertKeys(Json& object, const std::optional<Revert>& revert, const Path& patch) {
   object["revert"] = revert && !patch.empty() ? revertJson(*revert, patch) : Json();
   object["revert_report"] = textOrNull(revert ? revert->report : "");

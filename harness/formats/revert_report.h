@@ -21,5 +21,7 @@ std::string renderRevert(const Revert& revert, const Path& patch, bool colour);
 /// Sets the keys `revert`, `revert_report` and `revert_obstacles`.
 void addRevertKeys(nlohmann::ordered_json& object, const std::optional<Revert>& revert,
                    const Path& patch);
+/// The same keys as text, without the braces of an object.
+std::string revertMembers(const std::optional<Revert>& revert, const Path& patch);
 
 } // namespace nightjar

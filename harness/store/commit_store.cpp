@@ -16,11 +16,6 @@ namespace {
 constexpr std::size_t farthest = 3000;
 constexpr std::string_view usualPath = "/commit/{commit}";
 
-bool mayBeCommit(const std::string& name) {
-  return name.size() >= 7 && name.size() <= 64 &&
-         name.find_first_not_of("0123456789abcdef") == std::string::npos;
-}
-
 /// A repository on this machine has the forge of the one that it was cloned from.
 std::string forgeOfRepository(const std::string& origin) {
   const std::string folder = origin.starts_with("file://") ? origin.substr(7) : origin;
@@ -36,6 +31,11 @@ std::string forgeOfCompiler(const CompilerConfig& config) {
 }
 
 } // namespace
+
+bool mayBeCommit(const std::string& name) {
+  return name.size() >= 7 && name.size() <= 64 &&
+         name.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
 
 std::string Commit::url() const {
   return replaceAll(forge, "{commit}", revision);

@@ -22,6 +22,9 @@ struct Commit {
   std::string url() const;
 };
 
+/// Whether it looks like a hash, whole or abbreviated.
+bool mayBeCommit(const std::string& name);
+
 /// The forge of a repository that is cloned from `origin`, by the habits of the known ones. Empty
 /// if `origin` is no URL of a host.
 std::string forgeOf(const std::string& origin);

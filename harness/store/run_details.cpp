@@ -84,6 +84,14 @@ Keys RunDetails::facts() {
   return facts;
 }
 
+std::string lastMachineOf(Connection& database, Id job) {
+  const Rows rows = database.queryBinary(R"(
+      SELECT name FROM machine
+      WHERE id = (SELECT machine_id FROM run WHERE job_id = $1 ORDER BY revision_id DESC LIMIT 1))",
+                                         {job});
+  return rows.empty() ? "" : std::string(rows[0].raw(0));
+}
+
 std::map<Id, std::string> orderKeys(Connection& database, Reference source) {
   std::map<Id, std::string> keys;
   for (const Row& row : database.queryBinary(

@@ -35,6 +35,9 @@ private:
   RunInfo run_;
 };
 
+/// The name of the machine that measured the job's newest revision; empty if none has.
+std::string lastMachineOf(Connection& database, Id job);
+
 /// Bytes that sort as the orders of a source's runs do, by RunInfo::orderId. Those of the sources
 /// of one suite or compiler can be compared.
 std::map<Id, std::string> orderKeys(Connection& database, Reference source);

@@ -1,8 +1,6 @@
-// Our own routes, under /api/v1. They read the nightly's jobs and imported machines alike.
-#include "dashboards/server/json_writer.h"
-#include "dashboards/server/routes.h"
+// Sources, and their samples as they were stored.
+#include "dashboards/server/api_call.h"
 #include "dashboards/server/run_comparison.h"
-#include "harness/formats/timestamp.h"
 #include "harness/input/place.h"
 
 namespace nightjar::server {
@@ -13,39 +11,27 @@ constexpr std::size_t largestReading = 100'000;
 /// What a request that names no test counts as.
 constexpr std::size_t usualTests = 1000;
 
-std::unique_ptr<Source> sourceNamed(Call& call, const std::string& name) {
-  if (const std::optional<Reference> reference = Reference::parse(name))
-    if (std::unique_ptr<Source> source = openSource(call.database, *reference))
-      return source;
-  throw Refusal(404, "there is no source {}; /api/v1/sources lists them", cite(name));
-}
-
 SeriesFilter filterOf(const Request& request) {
   return {.tests = request.allFields("test"), .metrics = request.allFields("metric")};
 }
 
-void writeSource(JsonWriter& json, const SourceInfo& source) {
-  const bool nightly = source.reference.origin == Origin::Nightly;
+void writeSource(JsonWriter& json, Connection& database, const SourceInfo& source) {
   json.object([&] {
-    json.member("id", source.reference.text()).member("origin", nightly ? "nightly" : "imported");
-    json.member("name", source.name).member("group", source.group);
+    addSource(json, database, source);
     json.key("keys").object([&] { json.members(source.keys); });
   });
 }
 
 void writeRun(JsonWriter& json, const RunInfo& run, const SourceInfo& source) {
-  json.object([&] {
-    json.member("id", Reference{source.reference.origin, run.id}.text());
-    json.member("order", run.order).member("start", formatTimestamp(run.start) + "Z");
-  });
+  json.object([&] { addRun(json, run, source.reference.origin); });
 }
 
-void writeMetrics(JsonWriter& json, const std::vector<MetricSchema>& metrics) {
-  json.key("metrics").list(metrics, [&](const MetricSchema& metric) {
-    json.object([&] {
-      json.member("name", metric.name).member("type", nameOf(metric.type));
-      json.member("bigger_is_better", metric.biggerIsBetter).member("unit", metric.unit);
-    });
+void writeMetrics(JsonWriter& json, const std::vector<MetricSchema>& metrics,
+                  const SourceInfo& source) {
+  json.key("metrics").objects(metrics, [&](const MetricSchema& metric) {
+    json.member("name", metric.name).member("type", nameOf(metric.type));
+    json.member("bigger_is_better", metric.biggerIsBetter).member("unit", metric.unit);
+    json.member("kind", nameOf(views::describe(metric, source).kind));
   });
 }
 
@@ -64,22 +50,26 @@ void writeIdentity(JsonWriter& json, std::string_view test, const MetricSchema& 
 }
 
 Response getSources(Call& call) {
+  const std::vector<SourceInfo> sources = listSources(call.database);
   JsonWriter json;
   json.object([&] {
-    json.key("sources").list(listSources(call.database),
-                             [&](const SourceInfo& source) { writeSource(json, source); });
+    json.member("total", sources.size()).key("sources");
+    json.list(Page::of(call.request, Page::everything).cut(sources),
+              [&](const SourceInfo& source) { writeSource(json, call.database, source); });
   });
   return {.body = json.take()};
 }
 
 Response getSource(Call& call) {
-  const std::unique_ptr<Source> source = sourceNamed(call, call.captures.at("source"));
+  Histories histories(call);
+  views::History& history = histories.named(call.captures.at("source"));
+  std::vector<RunInfo> runs = history.source().runs(call.request.countField("last"));
+  history.addSubjects(runs);
   JsonWriter json;
   json.object([&] {
-    writeSource(json.key("source"), source->info());
-    writeMetrics(json, source->metrics());
-    json.key("runs").list(source->runs(call.request.countField("last")),
-                          [&](const RunInfo& run) { writeRun(json, run, source->info()); });
+    writeSource(json.key("source"), call.database, history.info());
+    writeMetrics(json, history.source().metrics(), history.info());
+    json.key("runs").list(runs, [&](const RunInfo& run) { writeRun(json, run, history.info()); });
   });
   return {.body = json.take()};
 }
@@ -102,18 +92,19 @@ void writeSeries(JsonWriter& json, const Series& series, const SeriesSet& set) {
 }
 
 Response getSeries(Call& call) {
-  const std::unique_ptr<Source> source = sourceNamed(call, call.request.requiredField("source"));
+  Histories histories(call);
+  Source& source = histories.named(call.request.requiredField("source")).source();
   const SeriesFilter filter = filterOf(call.request);
-  std::vector<RunInfo> runs = source->runs(call.request.countField("last"));
+  std::vector<RunInfo> runs = source.runs(call.request.countField("last"));
   const std::size_t most =
       largestReading / (filter.tests.empty() ? usualTests : filter.tests.size());
   if (runs.size() > most)
     throw Refusal(400, "name fewer tests, or ask for at most last={} runs", most);
-  const SeriesSet set = source->read(std::move(runs), filter);
+  const SeriesSet set = source.read(std::move(runs), filter);
   JsonWriter json;
   json.object([&] {
     json.key("runs").list(set.runs,
-                          [&](const RunInfo& run) { writeRun(json, run, source->info()); });
+                          [&](const RunInfo& run) { writeRun(json, run, source.info()); });
     json.key("series").list(set.series, [&](const Series& one) { writeSeries(json, one, set); });
   });
   return {.body = json.take()};
@@ -133,11 +124,11 @@ Side sideOf(Call& call, const std::string& field) {
   throw Refusal(404, "there is no run {}", cite(name));
 }
 
-void writeSide(JsonWriter& json, const Side& side) {
+void writeSide(JsonWriter& json, Connection& database, const Side& side) {
   json.object([&] {
-    writeSource(json.key("source"), side.source);
+    writeSource(json.key("source"), database, side.source);
     writeRun(json.key("run"), side.set.runs.at(0), side.source);
-    writeMetrics(json, side.set.metrics);
+    writeMetrics(json, side.set.metrics, side.source);
   });
 }
 
@@ -159,8 +150,8 @@ Response getComparison(Call& call) {
   const Side after = sideOf(call, "after");
   JsonWriter json;
   json.object([&] {
-    writeSide(json.key("before"), before);
-    writeSide(json.key("after"), after);
+    writeSide(json.key("before"), call.database, before);
+    writeSide(json.key("after"), call.database, after);
     json.key("series").list(compareRuns(before.set, after.set), [&](const ComparedSeries& row) {
       json.object([&] {
         writeIdentity(json, row.test, *row.metric, row.method);
@@ -173,24 +164,13 @@ Response getComparison(Call& call) {
   return {.body = json.take()};
 }
 
-Response getIndex(Call& call) {
-  return {.body =
-              fmt::format("Nightjar\n\n"
-                          "Machines and jobs:  {0}/api/v1/sources\n"
-                          "LNT's REST API:     {0}/api/db_default/v4/nts/machines\n"
-                          "To submit a report: lnt submit {0}/db_default/v4/nts/submitRun FILE\n",
-                          call.baseUrl),
-          .type = "text/plain; charset=utf-8"};
-}
-
 } // namespace
 
-void addApiRoutes(Routes& routes) {
-  routes.insert(routes.end(), {{"GET", "/", getIndex},
-                               {"GET", "/api/v1/sources", getSources},
-                               {"GET", "/api/v1/sources/:source", getSource},
-                               {"GET", "/api/v1/series", getSeries},
-                               {"GET", "/api/v1/compare", getComparison}});
+void addSeriesRoutes(Routes& routes) {
+  routes.insert(routes.end(), {{"GET", "/api/v1/sources", getSources, {{"sources"}}},
+                               {"GET", "/api/v1/sources/:source", getSource, {{"runs"}}},
+                               {"GET", "/api/v1/series", getSeries, {{"series"}, true, "runs"}},
+                               {"GET", "/api/v1/compare", getComparison, {{"series"}}}});
 }
 
 } // namespace nightjar::server
