@@ -15,3 +15,5 @@ set_source_files_properties(server/api_overview.cpp PROPERTIES
                             COMPILE_DEFINITIONS NIGHTJAR_VERSION="${PROJECT_VERSION}")
 
 nightjar_unit_tests(dashboards-tests nj_server)
+set_source_files_properties(test/api_test.cpp PROPERTIES
+                            COMPILE_DEFINITIONS NIGHTJAR_OPENAPI="${CMAKE_CURRENT_SOURCE_DIR}/openapi.yaml")
