@@ -1,5 +1,8 @@
 #include "dashboards/views/geomeans.h"
 
+#include "harness/support/error.h"
+#include "harness/support/log.h"
+
 #include <algorithm>
 
 namespace nightjar::views {
@@ -82,7 +85,11 @@ std::vector<RunDigest> digestsOf(History& history, std::span<const RunInfo> nigh
       made.back().run = nights[night].id;
       made.back().stamp = stampAt(night);
     }
-    store.save(made);
+    try {
+      store.save(made);
+    } catch (const Fault& fault) {
+      log::warning("geomeans cannot be kept, so they are slow to show: {}", fault.what());
+    }
     digests.insert(digests.end(), made.begin(), made.end());
   }
   return digests;

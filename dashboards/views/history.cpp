@@ -16,6 +16,18 @@ std::size_t bytesOf(const Snapshot& snapshot) {
   return snapshot.cells.size() * sizeof(Cell) + snapshot.states.size() + bookkeeping;
 }
 
+/// A Source does not see the metrics that came after it was opened, and what is read here is kept.
+SeriesSet readAnew(Connection& database, Reference reference, const std::vector<RunInfo>& runs) {
+  const std::unique_ptr<Source> source = openSource(database, reference);
+  if (!source)
+    return {.runs = runs};
+  SeriesFilter filter;
+  for (const MetricSchema& metric : source->metrics())
+    if (metric.type != MetricType::Hash)
+      filter.metrics.push_back(metric.name);
+  return source->read(runs, filter);
+}
+
 } // namespace
 
 HistoryCache::Shelf& HistoryCache::shelf(Reference source) {
@@ -108,10 +120,6 @@ void History::addSubjects(std::span<RunInfo> runs) {
 
 Snapshots History::snapshots(std::span<const RunInfo> runs) {
   constexpr std::size_t batch = 16;
-  SeriesFilter filter;
-  for (const Metric& metric : metrics_)
-    filter.metrics.push_back(metric.name);
-
   Snapshots found{.runs = std::vector<std::shared_ptr<const Snapshot>>(runs.size())};
   for (std::size_t next = 0; next < runs.size() || !found.catalogue;) {
     const std::scoped_lock lock(shelf_.reading);
@@ -126,7 +134,8 @@ Snapshots History::snapshots(std::span<const RunInfo> runs) {
     }
     if (!missing.empty()) {
       auto place = places.begin();
-      for (Snapshot& read : snapshotsOf(source_->read(missing, filter), shelf_.catalogue)) {
+      for (Snapshot& read :
+           snapshotsOf(readAnew(database_, reference(), missing), shelf_.catalogue)) {
         found.runs[*place] = std::make_shared<const Snapshot>(std::move(read));
         cache_.add({&shelf_, versionOf(runs[*place])}, found.runs[*place]);
         ++place;

@@ -226,12 +226,12 @@ private:
     if (!wanted(statusIndex) && !wanted(hashIndex))
       return;
     constexpr const char* ofAll = R"(
-        SELECT number, test, status <> 'pass', executable_hash
+        SELECT number, test, status <> 'pass', executable_hash, aspects
         FROM unnest($1::integer[]) WITH ORDINALITY AS part (id, number),
              LATERAL (SELECT * FROM result WHERE run_id = part.id OFFSET 0) found
         WHERE $2::text[] = '{}' ORDER BY number)";
     constexpr const char* ofSome = R"(
-        SELECT number, test, status <> 'pass', executable_hash
+        SELECT number, test, status <> 'pass', executable_hash, aspects
         FROM unnest($1::integer[]) WITH ORDINALITY AS part (id, number),
              LATERAL (SELECT * FROM result WHERE run_id = part.id AND test = ANY ($2::text[])
                       OFFSET 0) found
@@ -244,7 +244,9 @@ private:
                        parts.runs.at(row.rawInteger(0) - 1),
                        [&](std::vector<double>& values) { values.push_back(value); });
       };
-      if (wanted(statusIndex))
+      // That a program compiled says nothing against an earlier run of it that failed.
+      const bool ran = (row.rawInteger(4) & (aspect::runCount | aspect::runTime)) != 0;
+      if (wanted(statusIndex) && (ran || row.rawInteger(2) != 0))
         add(statusIndex, static_cast<double>(row.rawInteger(2)));
       if (wanted(hashIndex) && !row.raw(3).empty())
         add(hashIndex, hashes.numberOf(std::string(row.raw(3))));
