@@ -47,6 +47,11 @@ std::optional<Miss> SyntaxBinder::followSyntax(std::string_view syntax, std::str
         return miss;
       continue;
     }
+    if (syntax.starts_with(", $") && isDigit(syntax[3]) &&
+        omitOperand(syntax.substr(3, 1), operands)) {
+      syntax.remove_prefix(4);
+      continue;
+    }
     const std::string_view literal = takeLiteral(syntax);
     const bool isWord = isWordLetter(literal.back());
     if (!(isWord ? readWord(literal, operands) : takeWord(literal, operands)) && literal != "#")
@@ -194,8 +199,8 @@ void Matcher::collectForms(std::string_view mnemonic, std::uint32_t features, un
       forms.push_back({suffixes, &alias, features | alias.features});
   for (const MnemonicAlias& alias : tables_.mnemonicAliases)
     if (Candidate suffixes; depth < mostSteps && fits(alias.from, suffixes))
-      collectForms(fillMnemonic(tables_, alias.to, suffixes), features | alias.features, depth + 1,
-                   forms);
+      if (const std::string meant = fillMnemonic(tables_, alias.to, suffixes); meant != mnemonic)
+        collectForms(meant, features | alias.features, depth + 1, forms);
 }
 
 const std::vector<Matcher::Form>& Matcher::formsOf(std::string_view mnemonic) {

@@ -66,6 +66,11 @@ protected:
   /// Takes a word that the syntax spells out, such as "lsl" or "$zero". A target whose registers
   /// have several names overrides it.
   virtual bool readWord(std::string_view word, std::string_view& text);
+  /// Asked at a comma with a $0 after it: whether `text` leaves both out. The target then gives the
+  /// operand its default.
+  virtual bool omitOperand(std::string_view /*placeholder*/, std::string_view /*text*/) {
+    return false;
+  }
 };
 
 struct Match {

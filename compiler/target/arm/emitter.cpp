@@ -1,38 +1,31 @@
-// ARM's relocations and build attributes, as "ELF for the Arm Architecture" and its addenda give
-// them.
+// What the object and assembly writers need to know of ARM.
 #include "compiler/mc/emitter.h"
 
-#include "compiler/support/error.h"
+#include "compiler/target/arm/attributes.h"
 #include "compiler/target/arm/object_code.h"
+#include "compiler/target/arm/parser.h"
 #include "compiler/target/arm/target.h"
 
 namespace nj::arm {
 namespace {
 
-constexpr FixupRow fixupRows[] = {
-    {"", FixupRow::Relative | FixupRow::NeedsLinker | FixupRow::KeepsSymbol}, // CallFixup
-    {"", FixupRow::Relative | FixupRow::KeepsSymbol},                         // JumpFixup
-};
-
 constexpr FrameStep entryFrame[] = {{FrameStep::Kind::DefineCfa, 13, 0}};
 
-constexpr ObjectFormat elfFormat = {
+const ObjectFormat elfFormat = {
     .machine = EM_ARM,
     .flags = EF_ARM_EABI_VER5,
     .functionAlignment = 4,
     .dataLayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
     .fixupSuffixes = {"", "-.", "(TPOFF)", "(GOT_PREL)", "(GOTTPOFF)"},
-    .fixups = fixupRows,
+    .fixups = fixupRows(),
     .frames = {.entry = entryFrame, .returnColumn = 14, .ehFrameType = SHT_NULL},
     .codeMarker = codeMarker,
     .dataMarker = dataMarker,
 };
 
-constexpr std::string_view processor = "arm1176jzf-s";
-
 struct Attribute {
-  char tag;
-  char value;
+  std::uint8_t tag;
+  std::uint8_t value;
   std::string_view meaning;
 };
 
@@ -55,36 +48,13 @@ public:
   }
 
   std::uint32_t relocationType(const Fixup& fixup) const override {
-    switch (fixup.kind) {
-    case Fixup::Absolute: // S + A
-      if (fixup.bytes <= 4)
-        return fixup.bytes == 4 ? R_ARM_ABS32 : fixup.bytes == 2 ? R_ARM_ABS16 : R_ARM_ABS8;
-      break;
-    case Fixup::Relative: // S + A - P
-      if (fixup.bytes == 4)
-        return R_ARM_REL32;
-      break;
-    case Fixup::ThreadOffset: // S + A - tp
-      return R_ARM_TLS_LE32;
-    case Fixup::AddressEntry: // GOT(S) + A - P
-      return R_ARM_GOT_PREL;
-    case Fixup::ThreadOffsetEntry: // GOT(S) + A - P
-      return R_ARM_TLS_IE32;
-    case CallFixup: // S + A - P
-      return R_ARM_CALL;
-    case JumpFixup: // S + A - P
-      return R_ARM_JUMP24;
-    default:
-      break;
-    }
-    throw Unsupported("an address or a difference of addresses in " + std::to_string(fixup.bytes) +
-                      " bytes");
+    return arm::relocationType(fixup);
   }
-
   void storeAddend(const Fixup& fixup, char* place) const override {
-    if (!branchReaches(fixup.addend))
-      throw Unsupported("a call to " + std::to_string(fixup.addend) + " bytes past a symbol");
-    setBits(place, branchBits(fixup.addend));
+    arm::storeAddend(fixup, place);
+  }
+  void refine(Fixup& fixup, const Symbol& symbol, bool subtractsPlace) const override {
+    arm::refine(fixup, symbol, subtractsPlace);
   }
 
   void appendNops(std::string& bytes, std::uint64_t count) const override {
@@ -95,31 +65,23 @@ public:
   }
 
   void addAttributes(Object& object) const override {
-    constexpr char formatVersion = 'A';
-    constexpr char wholeFileTag = 1;
-    constexpr char processorTag = 5;
-    constexpr std::string_view vendor{"aeabi", sizeof "aeabi"};
-    std::string tags = processorTag + std::string(processor) + '\0';
+    BuildAttributes all;
+    all.setProcessor(defaultProcessor);
     for (const Attribute& attribute : attributes)
-      tags += {attribute.tag, attribute.value};
-    // Each length counts itself, and the inner one its tag too.
-    const auto fileBytes = static_cast<std::uint32_t>(1 + 4 + tags.size());
-    Section& section = object.sections[object.section({".ARM.attributes", SHT_ARM_ATTRIBUTES})];
-    section.bytes += formatVersion;
-    appendWord(section, 4 + vendor.size() + fileBytes);
-    section.bytes.append(vendor).push_back(wholeFileTag);
-    appendWord(section, fileBytes);
-    section.bytes += tags;
+      all.set(attribute.tag, attribute.value);
+    all.write(object);
   }
 
   std::string assemblyHeader() const override {
     std::string text =
-        "\t.syntax\tunified\n\t.cpu\t" + std::string(processor) + "\n\t.fpu\tvfpv2\n";
+        "\t.syntax\tunified\n\t.cpu\t" + std::string(defaultProcessor) + "\n\t.fpu\tvfpv2\n";
     for (const Attribute& attribute : attributes)
       text += "\t.eabi_attribute\t" + std::to_string(attribute.tag) + ", " +
               std::to_string(attribute.value) + "\t@ " + std::string(attribute.meaning) + "\n";
     return text + "\t.arm\n";
   }
+
+  const assembler::Syntax* syntax() const override { return &arm::syntax(); }
 };
 
 } // namespace

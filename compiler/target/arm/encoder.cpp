@@ -1,13 +1,11 @@
 #include "compiler/target/arm/encoder.h"
 
 #include "compiler/support/error.h"
+#include "compiler/target/arm/fields.h"
 #include "compiler/target/arm/rows.h"
 
 namespace nj::arm {
 namespace {
-
-constexpr std::uint32_t addsOffset = 1U << 23;
-constexpr std::uint32_t setsFlagsBit = 1U << 20;
 
 constexpr auto hasList = [] {
   std::array<bool, opcodeCount> result{};
@@ -30,7 +28,8 @@ std::uint32_t floatBits(std::uint32_t number, ClassId registerClass, int fourAt,
 }
 
 std::uint32_t shiftBits(std::int64_t packed) {
-  require(packed > 0 && packed < subtractIndex && (packed & 31) != 0,
+  require((packed > 0 && packed < subtractIndex && (packed & 31) != 0) ||
+              (packed & ~0x60) == shiftByZeroField,
           "a shift is not by 1 to 31 bits");
   return static_cast<std::uint32_t>((packed & 31) << 7 | (packed & 0x60));
 }
@@ -38,6 +37,8 @@ std::uint32_t shiftBits(std::int64_t packed) {
 std::uint32_t immediateBits(Field field, std::int64_t value) {
   switch (field) {
   case Modified: {
+    if (hasRotation(value))
+      return value & 0xFFF;
     const auto bits = encodeModified(static_cast<std::uint32_t>(value));
     require(bits.has_value(), "an immediate is not eight rotated bits");
     return *bits;
@@ -50,19 +51,22 @@ std::uint32_t immediateBits(Field field, std::int64_t value) {
   case Rotation:
     require((value & ~24) == 0, "a rotation is not by whole bytes");
     return static_cast<std::uint32_t>(value << 7);
-  case SignedWidth:
-  case UnsignedWidth:
-    value -= field == SignedWidth ? 1 : 0;
-    require((value & ~31) == 0, "a saturation is wider than a word");
-    return static_cast<std::uint32_t>(value << 16);
   case ScaledIndex:
   case PlainIndex: {
     const std::int64_t shift = value & ~subtractIndex;
     require(shift == 0 || field == ScaledIndex, "this access cannot shift its index");
     return (shift != 0 ? shiftBits(shift) : 0) | (shift == value ? addsOffset : 0);
   }
-  default:
-    return offsetBits(field, value);
+  case Offset12:
+  case Offset8:
+  case OffsetVfp:
+    return value == minusZero ? 0 : offsetBits(field, value);
+  default: {
+    const FieldRow& row = fields[field];
+    require(row.isPlain && value >= row.least && value <= row.most(),
+            "an immediate does not fit its field");
+    return deposit(static_cast<std::uint32_t>(value - row.least), row.mask);
+  }
   }
 }
 
@@ -70,9 +74,14 @@ std::uint32_t operandBits(const OperandRow& row, const Operand& operand) {
   switch (row.field) {
   case NotEncoded:
   case Literal12:
+  case Literal8:
   case LiteralVfp:
-  case Branch24:
+  case Address:
+  case FarAddress:
     return 0;
+  case Branch24:
+  case Branch25:
+    return operand.isImmediate() ? branchBits(operand.value) : 0;
   case Rd:
     return numberOf(operand, Core) << 12;
   case Rn:
@@ -98,11 +107,12 @@ std::uint32_t withList(const Instruction& instruction, std::uint32_t bits) {
   const std::span<const Operand> list = registerList(instruction);
   require(!list.empty(), "an empty register list");
   const Opcode opcode = instruction.opcode;
-  if (opcode == VPUSH || opcode == VPOP) {
-    const std::uint32_t first = numberOf(list[0], Double);
+  if (const ClassId floats = listClass(*instruction.row); floats != Core) {
+    const std::uint32_t first = numberOf(list[0], floats);
     for (std::uint32_t i = 0; i < list.size(); ++i)
-      require(numberOf(list[i], Double) == first + i, "a list of doubles has a gap");
-    return bits | floatBits(first, Double, 12, 22) | static_cast<std::uint32_t>(2 * list.size());
+      require(numberOf(list[i], floats) == first + i, "a list of VFP registers has a gap");
+    const auto words = static_cast<std::uint32_t>(list.size()) * (floats == Double ? 2 : 1);
+    return bits | floatBits(first, floats, 12, 22) | words;
   }
   // The architecture defines these as a plain store or load that moves the stack pointer.
   if (list.size() == 1 && (opcode == PUSH || opcode == POP || opcode == POPRET))
@@ -150,8 +160,9 @@ std::uint32_t encode(const Instruction& instruction) {
     bits |= operandBits(field, operand);
     if (field.tiedTo >= 0)
       require(operand.id == instruction.operand(field.tiedTo).id, "tied operands differ");
-    else if (field.field == NotEncoded && field.role != Role::JumpTable)
-      require(operand.id == instruction.operand(0).id + 1 && numberOf(operand, Core) % 2 == 1,
+    else if (isSecondOfPair(field))
+      require(operand.id == instruction.operand(i - 1).id + 1 &&
+                  (field.registerClass != Core || numberOf(operand, Core) % 2 == 1),
               "a register pair is not an even register and the next");
   }
   if (hasList[instruction.opcode])

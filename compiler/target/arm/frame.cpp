@@ -2,6 +2,7 @@
 
 #include "compiler/machine/unit_liveness.h"
 #include "compiler/support/error.h"
+#include "compiler/target/arm/frame_states.h"
 
 #include <tuple>
 #include <utility>
@@ -81,14 +82,28 @@ public:
     for (Instruction* instruction : pending_)
       rewrite(*instruction);
     reachFarSlots();
-    for (Block* block : region.entries)
+    FrameState inBody{SP, 0};
+    for (Block* block : region.entries) {
+      const Instruction* body = block->first;
       writePrologue(*block);
-    for (Block* block : function_.layout)
-      if (region.inside[block->id] && block->last->has(property::Return))
-        writeEpilogue(*block);
+      inBody = describe(block->first, body, {SP, 0});
+    }
+    for (Block* block : function_.layout) {
+      if (!region.inside[block->id] || !block->last->has(property::Return))
+        continue;
+      Instruction* bodyEnd = block->last->previous;
+      writeEpilogue(*block);
+      describe(bodyEnd != nullptr ? bodyEnd->next : block->first, block->last, inBody);
+    }
+    for (const auto& [push, pop] : borrowings_)
+      describe(pop, pop->next, describe(push, push->next, inBody));
   }
 
 private:
+  FrameState describe(Instruction* first, const Instruction* end, const FrameState& before) {
+    return function_.needsCallFrames ? describeFrame(function_, first, end, before) : before;
+  }
+
   bool hasFramePointer() const { return ownRegisters_ != 0; }
   bool hasBasePointer() const { return (ownRegisters_ & unitsOf(basePointer)) != 0; }
   bool realigns() const { return alignment_ > stackAlignment; }
@@ -120,6 +135,9 @@ private:
           calls_ |= !at->has(property::Return);
         else if (at->opcode != generic::Undefined)
           written_ |= unitEffects(description, *at).writes;
+        // Assembly that overwrites lr may call, and then needs an aligned stack.
+        if (at->isInlineAssembly() && (unitEffects(description, *at).writes & unitsOf(LR)) != 0)
+          calls_ = true;
         const unsigned index = slotIndex(*at);
         if (index != 0) {
           const bool narrow = at->row->operands[index + 1].field != Offset12;
@@ -261,6 +279,7 @@ private:
     const Register scratch = lowestCore(free != 0 ? free : borrowable);
     if (free == 0) {
       writer.emit(PUSH, {use(scratch)});
+      borrowings_.emplace_back(access.previous, nullptr);
       offset += base == SP ? 4 : 0;
     }
     const std::uint8_t field = access.row->operands[index + 1].field;
@@ -272,6 +291,7 @@ private:
     if (free == 0) {
       writer.position = access.next;
       writer.emit(POP, {def(scratch)});
+      borrowings_.back().second = access.next;
     }
   }
 
@@ -349,6 +369,8 @@ private:
   /// Pseudos and instructions with a Slot operand.
   std::vector<Instruction*> pending_;
   std::vector<FarAccess> far_;
+  /// Each push and pop of a register that a far access needs for its address.
+  std::vector<std::pair<Instruction*, Instruction*>> borrowings_;
   UnitMask written_ = 0;
   bool calls_ = false;
   UnitMask savedCore_ = 0;

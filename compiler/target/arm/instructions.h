@@ -51,7 +51,46 @@ enum Field : std::uint8_t {
   /// A pool entry, within the reach of Offset12 or OffsetVfp.
   Literal12,
   LiteralVfp,
+  /// A block, a symbol, or a distance in bytes from the program counter.
   Branch24,
+
+  // The code generator has no use for the rest. fields.h says what each holds.
+  Literal8,
+  Address,
+  FarAddress,
+  Branch25,
+  SignedHalfWidth,
+  UnsignedHalfWidth,
+  SaturateShift,
+  LeftShift,
+  RightShift,
+  LowestBit,
+  TopBit,
+  HalfWord,
+  Number24,
+  Number16,
+  Number4,
+  Mode,
+  StatusRegister,
+  StatusFields,
+  InterruptFlags,
+  Endianness,
+  BarrierOption,
+  Coprocessor,
+  CRd,
+  CRn,
+  CRm,
+  Opcode1,
+  WideOpcode1,
+  Opcode2,
+  PairOpcode,
+  Option,
+  Lane,
+  VfpSystemRegister,
+  FloatImmediate,
+  Fraction16,
+  Fraction32,
+  fieldCount,
 };
 
 enum Shift : std::uint8_t { Lsl, Lsr, Asr, Ror };
@@ -60,6 +99,17 @@ constexpr std::int64_t packShift(Shift kind, unsigned amount) {
   return kind << 5 | amount;
 }
 constexpr std::int64_t subtractIndex = 1 << 7;
+
+/// Values that only assembly can ask for. A shift by an encoded 0 is `lsl #0`, `lsr #32`, `asr #32`
+/// or `rrx`; the offset `#-0`; and a Modified field whose rotation is spelt out.
+constexpr std::int64_t shiftByZeroField = 1 << 8;
+constexpr std::int64_t minusZero = -(std::int64_t{1} << 40);
+constexpr std::int64_t withRotation(std::uint32_t field) {
+  return std::int64_t{1} << 40 | field;
+}
+constexpr bool hasRotation(std::int64_t modified) {
+  return modified >> 12 == withRotation(0) >> 12;
+}
 
 /// The 12 bits that encode `value` as a Modified field, if any do.
 constexpr std::optional<std::uint32_t> encodeModified(std::uint32_t value) {
@@ -87,6 +137,10 @@ constexpr std::uint32_t lowestChunk(std::uint32_t value) {
 constexpr bool offsetFits(std::uint8_t field, std::int64_t offset) {
   const std::int64_t reach = field == Offset12 ? 4095 : field == Offset8 ? 255 : 1020;
   return offset >= -reach && offset <= reach && (field != OffsetVfp || offset % 4 == 0);
+}
+
+constexpr bool mentions(const InstructionRow& row, std::string_view text) {
+  return row.syntax.find(text) != std::string_view::npos;
 }
 
 extern const TargetDescription description;

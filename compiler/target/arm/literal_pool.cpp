@@ -1,5 +1,6 @@
 #include "compiler/target/arm/literal_pool.h"
 
+#include "compiler/mc/assembly_writer.h"
 #include "compiler/target/arm/encoder.h"
 #include "compiler/target/arm/object_code.h"
 
@@ -43,6 +44,10 @@ std::string LiteralPool::label(unsigned entry) const {
   return ".LCPI" + std::to_string(functionNumber_) + "_" + std::to_string(entry);
 }
 
+std::string LiteralPool::originLabel(unsigned entry) const {
+  return ".LPC" + std::to_string(functionNumber_) + "_" + std::to_string(entry);
+}
+
 void LiteralPool::patch(Load load) {
   const Entry& entry = entries_[load.entry];
   setBits(&section_.bytes[load.offset], offsetBits(entry.literal.isForVfp ? OffsetVfp : Offset12,
@@ -63,12 +68,28 @@ void LiteralPool::placeEntry(unsigned number) {
   appendWord(section_, static_cast<std::uint32_t>(literal.value));
   if (literal.bytes == 8)
     appendWord(section_, static_cast<std::uint32_t>(literal.value >> 32));
-  // Left to itself, the printer would show some numbers as strings.
-  if (object_.keepsListing && literal.symbol == noSymbol)
-    for (unsigned at = 0; at < literal.bytes; at += 4)
-      section_.listing.push_back(
-          {offset + at, 4,
-           "\t.long\t" + std::to_string(static_cast<std::uint32_t>(literal.value >> 8 * at))});
+  if (object_.keepsListing)
+    listEntry(number);
+}
+
+/// Left to itself, the printer would show some numbers as strings, and a distance as a number, which
+/// inline assembly between its two ends would make wrong.
+void LiteralPool::listEntry(unsigned number) {
+  const Literal& literal = entries_[number].literal;
+  const auto offset = static_cast<std::uint64_t>(entries_[number].offset);
+  if (literal.origin) {
+    const std::string origin = "(" + originLabel(number) + "+8)";
+    object_.list(sectionId_, offset,
+                 "\t.long\t" + symbolExpression(object_.symbols[literal.symbol].name, literal.value) +
+                     (literal.fixupKind == Fixup::Relative
+                          ? "-" + origin
+                          : std::string(object_.emitter.format().suffixOf(literal.fixupKind)) +
+                                "+(.-" + origin + ")"));
+  }
+  for (unsigned at = 0; literal.symbol == noSymbol && at < literal.bytes; at += 4)
+    section_.listing.push_back(
+        {offset + at, 4,
+         "\t.long\t" + std::to_string(static_cast<std::uint32_t>(literal.value >> 8 * at))});
 }
 
 void LiteralPool::place() {

@@ -34,6 +34,8 @@ public:
   /// Points the load that ends the section at an entry, now or later, and returns its number.
   unsigned addLoad(const Literal& literal);
   std::string label(unsigned entry) const;
+  /// For an entry with an origin: the label of the instruction that adds the program counter to it.
+  std::string originLabel(unsigned entry) const;
 
   bool isEmpty() const { return loads_.empty(); }
   /// Whether the entries can wait while the section grows by `codeBytes` and the pool by
@@ -44,6 +46,8 @@ public:
   }
   /// Appends the waiting entries. Execution must not run into them.
   void place();
+  /// Lets no later load use the entries that are placed.
+  void forget() { firstInReach_ = firstWaiting_; }
 
 private:
   static constexpr std::int64_t noLimit = std::int64_t{1} << 62;
@@ -59,6 +63,7 @@ private:
 
   unsigned entryFor(const Literal& literal, std::int64_t load);
   void placeEntry(unsigned number);
+  void listEntry(unsigned number);
   void patch(Load load);
 
   Object& object_;

@@ -6,12 +6,17 @@
 //
 // Only here does position-independent code differ: a symbol's literal is a distance to which the
 // next instruction adds the program counter, and a jump table is a row of branches.
+//
+// Inline assembly gets as much room as it can take. If that is unknown, no load reaches across it.
 #include "compiler/target/arm/object_code.h"
 
 #include "compiler/mc/assembly_writer.h"
+#include "compiler/mc/inline_assembly.h"
 #include "compiler/support/error.h"
 #include "compiler/target/arm/encoder.h"
+#include "compiler/target/arm/inline_assembly.h"
 #include "compiler/target/arm/literal_pool.h"
+#include "compiler/target/arm/target.h"
 
 namespace nj::arm {
 namespace {
@@ -22,12 +27,14 @@ bool isLiteralLoad(const Instruction& instruction) {
 
 bool hasNoCode(const Instruction& instruction) {
   return instruction.opcode == generic::Undefined || instruction.opcode == generic::EmptyAsm ||
-         instruction.opcode == generic::Unreachable;
+         instruction.opcode == generic::Unreachable || instruction.opcode == generic::CallFrame;
 }
 
 bool fallsThrough(const Block& block) {
-  return block.last == nullptr || !block.last->has(property::Terminator) ||
-         block.last->condition != always;
+  const Instruction* last = block.last;
+  while (last != nullptr && last->opcode == generic::CallFrame)
+    last = last->previous;
+  return last == nullptr || !last->endsFlow();
 }
 
 class CodeWriter {
@@ -53,7 +60,7 @@ public:
     for (const auto& [offset, block] : branches_) {
       const std::int64_t distance = blocks_[block].offset - static_cast<std::int64_t>(offset);
       require(blocks_[block].offset >= 0 && branchReaches(distance), "a branch misses its block");
-      setBits(&section_.bytes[offset], branchBits(distance));
+      setBits(&section_.bytes[offset], branchBits(distance - pcAhead));
     }
     for (const BlockPlace& place : blocks_) {
       if (place.symbol != noSymbol) {
@@ -86,9 +93,26 @@ private:
     return hasNoCode(instruction) ? 0 : 4;
   }
 
+  /// What the literal of a symbol holds.
+  std::uint8_t literalKind(const Operand& symbol) const {
+    if (symbol.reference == Operand::Reference::Address)
+      return object_.symbols[symbol.id].isIndirect ? Fixup::AddressEntry
+             : object_.isPositionIndependent       ? Fixup::Relative
+                                                   : Fixup::Absolute;
+    if (symbol.reference == Operand::Reference::ThreadOffset)
+      return Fixup::ThreadOffset;
+    if (symbol.reference == reference::threadOffsetEntry)
+      return Fixup::ThreadOffsetEntry;
+    return symbol.reference == reference::threadDescriptor   ? fixup::ThreadDescriptor
+           : symbol.reference == reference::moduleDescriptor ? fixup::ModuleDescriptor
+                                                             : fixup::InThreadBlock;
+  }
+
   bool loadsDistance(const Instruction& load) const {
-    return load.opcode == LDRlit && load.operand(1).kind == Operand::Kind::Symbol &&
-           (object_.isPositionIndependent || object_.symbols[load.operand(1).id].isIndirect);
+    if (load.opcode != LDRlit || load.operand(1).kind != Operand::Kind::Symbol)
+      return false;
+    const std::uint8_t kind = literalKind(load.operand(1));
+    return kind != Fixup::Absolute && kind != Fixup::ThreadOffset && kind != fixup::InThreadBlock;
   }
 
   void measure() {
@@ -175,7 +199,7 @@ private:
     append(branch);
     list(branch, label);
     data();
-    setBits(&section_.bytes[offset], branchBits(static_cast<std::int64_t>(here() - offset)));
+    setBits(&section_.bytes[offset], branchBits(static_cast<std::int64_t>(here() - offset) - pcAhead));
     writeLabel(label);
   }
 
@@ -187,8 +211,11 @@ private:
   void writeLoad(const Instruction& load, const Literal& literal) {
     append(load);
     const unsigned entry = pool_.addLoad(literal);
-    if (object_.keepsListing)
-      list(load, pool_.label(entry));
+    if (!object_.keepsListing)
+      return;
+    list(load, pool_.label(entry));
+    if (literal.origin)
+      writeLabel(pool_.originLabel(entry));
   }
 
   void writeLiteralLoad(const Instruction& load) {
@@ -198,12 +225,12 @@ private:
       literal.bytes = 8;
     else
       literal.value = static_cast<std::int32_t>(literal.value);
-    if (operand.kind == Operand::Kind::Symbol)
+    if (operand.kind == Operand::Kind::Symbol) {
       literal.symbol = operand.id;
-    else
+      literal.fixupKind = literalKind(operand);
+    } else {
       require(operand.isImmediate(), "a literal is neither a number nor a symbol");
-    if (operand.reference == Operand::Reference::ThreadOffset)
-      literal.fixupKind = Fixup::ThreadOffset;
+    }
     writeLoad(load, literal);
   }
 
@@ -217,18 +244,16 @@ private:
   void writeDistanceLoad(const Instruction& load) {
     const Register reg = load.operand(0).id;
     const Operand& symbol = load.operand(1);
-    Literal literal{
-        .value = 0, .symbol = symbol.id, .origin = static_cast<std::int64_t>(here()) + 4 + pcAhead};
-    if (!object_.symbols[symbol.id].isIndirect) {
+    Literal literal{.value = 0,
+                    .symbol = symbol.id,
+                    .fixupKind = literalKind(symbol),
+                    .origin = static_cast<std::int64_t>(here()) + 4 + pcAhead};
+    if (literal.fixupKind != Fixup::AddressEntry && literal.fixupKind != Fixup::ThreadOffsetEntry) {
       literal.value = static_cast<std::int32_t>(symbol.value);
-      literal.fixupKind = Fixup::Relative;
       writeLoad(load, literal);
       writeOwn(ADDrr, load.condition, std::array{def(reg), use(PC), use(reg)});
       return;
     }
-    literal.fixupKind = symbol.reference == Operand::Reference::ThreadOffset
-                            ? Fixup::ThreadOffsetEntry
-                            : Fixup::AddressEntry;
     writeLoad(load, literal);
     writeOwn(LDRr, load.condition, std::array{def(reg), use(PC), use(reg), immediate(0)});
     for (auto left = static_cast<std::uint32_t>(std::abs(symbol.value)); left != 0;
@@ -254,12 +279,26 @@ private:
   void writeCall(const Instruction& call) {
     const Operand& callee = call.operand(0);
     require(callee.kind == Operand::Kind::Symbol, "a direct call has no symbol");
-    section_.fixups.push_back(
-        {here(), callee.id, callee.value,
-         call.opcode == BL && call.condition == always ? CallFixup : JumpFixup});
+    section_.fixups.push_back({here(), callee.id, callee.value, fixupKindOf(call, Branch24)});
     append(call);
     if (object_.keepsListing)
       list(call, symbolExpression(object_.symbols[callee.id].name, callee.value));
+  }
+
+  void writeAssembly(const Instruction& instruction) {
+    const std::string text = expandAssembly(function_, instruction, number_, object_, inlineAssembly(),
+                                            [&](std::uint32_t block) { return blockLabel(block); });
+    const AssemblyExtent extent = extentOf(text);
+    const bool isBounded = extent.bytes && !extent.poolsValues;
+    if (!pool_.isEmpty() && !(isBounded && pool_.canWait(*extent.bytes, 8)))
+      jumpOver([&] { placePool(); });
+    const std::uint64_t start = here();
+    section_.appendZeros(isBounded ? *extent.bytes : 4);
+    object_.list(sectionId_, start, text);
+    if (extent.poolsValues)
+      jumpOver([&] { object_.list(sectionId_, here(), "\t.ltorg"); });
+    if (!isBounded)
+      pool_.forget();
   }
 
   void writeTrap() { writeOwn(UDF, always, std::array<Operand, 0>{}); }
@@ -317,11 +356,16 @@ private:
     if (block.addressSymbol != noSymbol)
       object_.define(block.addressSymbol, sectionId_);
     for (const Instruction* at = block.first; at != nullptr; at = at->next) {
+      if (at->opcode == generic::CallFrame)
+        addFrameRule(object_, sectionId_, *at);
       if (hasNoCode(*at))
         continue;
       if (!pool_.canWait(sizeOf(*at), 8))
         jumpOver([&] { placePool(); });
-      if (at->opcode == B) {
+      object_.noteLocation(sectionId_, at->location);
+      if (at->isInlineAssembly()) {
+        writeAssembly(*at);
+      } else if (at->opcode == B) {
         writeBranch(*at);
       } else if (at->opcode == BL || at->opcode == TAILB) {
         writeCall(*at);

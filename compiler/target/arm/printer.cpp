@@ -1,43 +1,87 @@
 #include "compiler/target/arm/encoder.h"
+#include "compiler/target/arm/fields.h"
+
+#include <charconv>
 
 namespace nj::arm {
 namespace {
 
-constexpr std::array<std::string_view, 4> shiftNames = {"lsl", "lsr", "asr", "ror"};
+std::string shiftText(Shift kind, std::int64_t held) {
+  if (held == 0 && kind == Ror)
+    return "rrx";
+  return std::string(shiftNames[kind]) + " #" + std::to_string(held == 0 && kind != Lsl ? 32 : held);
+}
 
 std::string shiftText(std::int64_t packed) {
-  return std::string(shiftNames[packed >> 5 & 3]) + " #" + std::to_string(packed & 31);
+  return shiftText(static_cast<Shift>(packed >> 5 & 3), packed & 31);
+}
+
+/// From the highest bit down.
+std::string lettersOf(std::int64_t bits, std::string_view letters) {
+  std::string text;
+  for (std::size_t bit = letters.size(); bit-- > 0;)
+    if ((bits >> bit & 1) != 0)
+      text += letters[bit];
+  return text;
+}
+
+std::string floatText(double value) {
+  std::array<char, 16> digits{};
+  const std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+  return text.find('.') == std::string::npos ? text + ".0" : text;
+}
+
+std::string immediateText(const Instruction& instruction, unsigned index) {
+  const std::int64_t value = instruction.operand(index).value;
+  const std::uint8_t field = instruction.row->operands[index].field;
+  switch (field) {
+  case Modified:
+    if (hasRotation(value))
+      return "#" + std::to_string(value & 0xFF) + ", #" + std::to_string(value >> 7 & 30);
+    return "#" + std::to_string(static_cast<std::uint32_t>(value));
+  case ShiftBy:
+    return shiftText(value);
+  case ShiftKind:
+    return std::string(shiftNames[value]);
+  case Rotation:
+    return value != 0 ? ", ror #" + std::to_string(value) : "";
+  case SaturateShift:
+    return shiftText((value & 1) != 0 ? Asr : Lsl, value >> 1);
+  case LeftShift:
+    return value != 0 ? ", " + shiftText(Lsl, value) : "";
+  case RightShift:
+    return shiftText(Asr, value);
+  case TopBit:
+    return "#" + std::to_string(value + 1 - instruction.operand(index - 1).value);
+  case StatusFields:
+    return ((value & savedStatus) != 0 ? "SPSR_" : "CPSR_") + lettersOf(value, statusLetters);
+  case InterruptFlags:
+    return value != 0 ? lettersOf(value, interruptLetters) : "none";
+  case FloatImmediate:
+    return "#" + floatText(floatImmediate(value));
+  case Fraction16:
+  case Fraction32:
+    return "#" + std::to_string(fractionBits(field, value));
+  default:
+    if (const auto names = fields[field].names; !names.empty() && !names[value].empty())
+      return std::string(names[value]);
+    return std::string(fields[field].prefix) + (value == minusZero ? "-0" : std::to_string(value));
+  }
 }
 
 std::string operandText(const Instruction& instruction, unsigned index, std::string_view label) {
   const Operand& operand = instruction.operand(index);
-  switch (instruction.row->operands[index].field) {
-  case IndexRm: {
+  const OperandRow& row = instruction.row->operands[index];
+  if (row.field == IndexRm) {
     const std::int64_t form = instruction.operand(index + 1).value;
     return ((form & subtractIndex) != 0 ? "-" : "") + std::string(registerNames[operand.id]) +
            ((form & ~subtractIndex) != 0 ? ", " + shiftText(form) : "");
   }
-  case Modified:
-    return "#" + std::to_string(static_cast<std::uint32_t>(operand.value));
-  case ShiftBy:
-    return shiftText(operand.value);
-  case ShiftKind:
-    return std::string(shiftNames[operand.value]);
-  case Rotation:
-    return operand.value != 0 ? ", ror #" + std::to_string(operand.value) : "";
-  case SignedWidth:
-  case UnsignedWidth:
-  case Offset12:
-  case Offset8:
-  case OffsetVfp:
-    return "#" + std::to_string(operand.value);
-  case Literal12:
-  case LiteralVfp:
-  case Branch24:
-    return std::string(label);
-  default:
+  if (operand.isRegister())
     return std::string(registerNames[operand.id]);
-  }
+  const bool isLiteral = row.role == OperandRow::Role::Literal && row.field != Branch25;
+  return operand.isImmediate() && !isLiteral ? immediateText(instruction, index)
+                                             : std::string(label);
 }
 
 std::string placeholderText(const Instruction& instruction, std::string_view placeholder) {

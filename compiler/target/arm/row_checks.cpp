@@ -1,4 +1,6 @@
 // Makes a mistake in instructions.def a build error that names the row.
+#include "compiler/assembler/aliases.h"
+#include "compiler/target/arm/fields.h"
 #include "compiler/target/arm/rows.h"
 
 namespace nj::arm {
@@ -6,44 +8,19 @@ namespace {
 
 using namespace property;
 
-/// The bits of the encoding that the operand fills.
-constexpr std::uint32_t maskOf(const OperandRow& operand) {
-  constexpr std::uint32_t sign = 1U << 23;
-  switch (operand.field) {
-    // clang-format off
-  case Rd:                         return 0xF000;
-  case Rn:                         return 0xF0000;
-  case Rs:                         return 0xF00;
-  case Rm: case IndexRm:           return 0xF;
-  case Vd:                         return 0x40F000;
-  case Vn:                         return 0xF0080;
-  case Vm:                         return 0x2F;
-  case Modified:                   return 0xFFF;
-  case ShiftBy:                    return 0xFE0;
-  case ShiftKind:                  return 0x60;
-  case Rotation:                   return 0xC00;
-  case SignedWidth:
-  case UnsignedWidth:              return 0x1F0000;
-  case Offset12: case Literal12:   return sign | 0xFFF;
-  case Offset8:                    return sign | 0xF0F;
-  case OffsetVfp: case LiteralVfp: return sign | 0xFF;
-  case ScaledIndex:                return sign | 0xFE0;
-  case PlainIndex:                 return sign;
-  case Branch24:                   return 0xFFFFFF;
-  default:                         return 0;
-    // clang-format on
-  }
-}
-
 constexpr bool fieldsAreDisjoint(const InstructionRow& row) {
-  std::uint32_t taken = row.bits;
+  std::uint64_t taken = row.bits;
   const auto claim = [&](std::uint32_t mask) {
     const bool isFree = (taken & mask) == 0;
     taken |= mask;
     return isFree;
   };
-  return std::ranges::all_of(row.operands, claim, maskOf) &&
-         (!mentions(row, "{s}") || claim(1U << 20)) && (!mentions(row, "{c}") || claim(15U << 28));
+  for (const OperandRow& operand : row.operands)
+    if (!claim(fields[operand.field].mask))
+      return false;
+  return (!mentions(row, "{s}") || claim(setsFlagsBit)) &&
+         (!mentions(row, "{c}") || claim(conditionMask)) &&
+         (!mentions(row, "{list}") || claim(listMask(row)));
 }
 
 constexpr bool syntaxIsWellFormed(const InstructionRow& row) {
@@ -86,9 +63,11 @@ constexpr bool tiesAreSound(const InstructionRow& row) {
   });
 }
 
+static_assert(realInstructionsHaveSyntax<rows>());
+
 // clang-format off
 #define ROW(NAME, ...) \
-  static_assert(rows[NAME].has(Pseudo) == rows[NAME].syntax.empty(), #NAME ": pseudo-instructions, and only they, have no syntax"); \
+  static_assert(!rows[NAME].has(Pseudo) || rows[NAME].syntax.empty(), #NAME ": a pseudo-instruction has syntax"); \
   static_assert(fieldsAreDisjoint(rows[NAME]), #NAME ": a field overlaps another, or a set bit of the encoding"); \
   static_assert(syntaxIsWellFormed(rows[NAME]), #NAME ": the syntax has an unknown $ or {}"); \
   static_assert(rows[NAME].has(Pseudo) || syntaxShowsOperands(rows[NAME]), #NAME ": the syntax leaves out an operand"); \

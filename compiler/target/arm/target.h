@@ -9,6 +9,7 @@ const Lowering& lowering();
 const MachineHooks& machineHooks();
 const SpillHooks& spillHooks();
 const Emitter& emitter();
+const InlineAssemblyHooks& inlineAssembly();
 
 /// Null if the triple is not ARM's.
 const Target* targetFor(std::string_view triple);
