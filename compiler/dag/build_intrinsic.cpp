@@ -2,7 +2,6 @@
 
 #include "compiler/dag/builder.h"
 
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace nj::dag {
@@ -96,54 +95,6 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
   default:
     return laneWise(call);
   }
-}
-
-/// Assembly without text computes nothing: each output is the input that shares its place, if any
-/// does.
-Scalars Builder::inlineAssembly(const llvm::CallInst& call) {
-  const auto* assembly = llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
-  if (!llvm::StringRef(assembly->getAsmString()).trim().empty())
-    throw Unsupported("inline assembly with instructions");
-  const llvm::InlineAsm::ConstraintInfoVector constraints = assembly->ParseConstraints();
-  llvm::SmallVector<unsigned, 8> argumentOf;
-  for (unsigned next = 0; const llvm::InlineAsm::ConstraintInfo& constraint : constraints)
-    argumentOf.push_back(constraint.hasArg() ? next++ : 0);
-  const auto inputFor = [&](const llvm::InlineAsm::ConstraintInfo& output) -> const llvm::Value* {
-    if (output.hasMatchingInput())
-      return call.getArgOperand(argumentOf[output.MatchingInput]);
-    for (std::size_t i = 0; i < constraints.size(); ++i)
-      if (constraints[i].Type == llvm::InlineAsm::isInput && !constraints[i].isIndirect &&
-          constraints[i].Codes == output.Codes && output.Codes[0].starts_with('{'))
-        return call.getArgOperand(argumentOf[i]);
-    return nullptr;
-  };
-
-  Scalars results;
-  unsigned direct = 0;
-  for (std::size_t i = 0;
-       i < constraints.size() && constraints[i].Type == llvm::InlineAsm::isOutput; ++i) {
-    llvm::Type* type = constraints[i].isIndirect ? call.getParamElementType(argumentOf[i])
-                       : call.getType()->isStructTy()
-                           ? call.getType()->getStructElementType(direct++)
-                           : call.getType();
-    const llvm::Value* input = inputFor(constraints[i]);
-    if (input == nullptr && constraints[i].isIndirect)
-      continue;
-    Scalars parts = scalars(input != nullptr ? input : llvm::Constant::getNullValue(type));
-    if (input != nullptr && input->getType() != type) {
-      if (parts.size() != 1 || leavesOf(type).size() != 1)
-        throw Unsupported("inline assembly that ties " + nameOf(input->getType()) + " to " +
-                          nameOf(type));
-      parts[0] = fromInteger(asInteger(parts[0]), leavesOf(type)[0].type);
-    }
-    if (constraints[i].isIndirect)
-      store(type, parts, scalar(call.getArgOperand(argumentOf[i])), 1, false);
-    else
-      results.append(parts);
-  }
-  if (call.mayHaveSideEffects())
-    dag_.effect(Op::Opaque);
-  return results;
 }
 
 } // namespace nj::dag

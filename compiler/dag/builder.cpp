@@ -38,7 +38,7 @@ void FunctionSelector::run(const llvm::Function& function, const PreparedFunctio
 Builder::Builder(const llvm::Module& module, const Target& target, ModuleWriter& writer,
                  Function& code, bool positionIndependent)
     : layout_(module.getDataLayout()), context_(module.getContext()), target_(target.description),
-      lowering_(target.lowering), symbols_(module, writer, positionIndependent), code_(code),
+      lowering_(target.lowering), assemblyHooks_(target.inlineAssembly), symbols_(module, writer, positionIndependent), code_(code),
       word_(Type::integer(target_.wordBytes * 8)), vectors_(dag_, lowering_.tables.repertoire),
       legalizer_(lowering_, word_.bits(), legal_,
                  [this](std::string_view name) { return symbols_.external(name); }),
@@ -56,6 +56,7 @@ void Builder::run(const llvm::Function& function, const PreparedFunction& prepar
   bindings_.clear();
   blocks_.clear();
   phiOperands_.clear();
+  assemblyPlans_.clear();
   legalizer_.registerFacts.clear();
   resultAddress_ = returnAddress_ = noRegister;
   dag_.combines = legal_.combines = passes.allows("combine");
@@ -211,6 +212,9 @@ void Builder::terminate(const llvm::Instruction& terminator, const float* probab
 
   if (const auto* ret = llvm::dyn_cast<llvm::ReturnInst>(&terminator)) {
     returnValue(*ret);
+  } else if (const auto* assembly = llvm::dyn_cast<llvm::CallBrInst>(&terminator)) {
+    inlineAssembly(*assembly);
+    dag_.effect(Op::Jump, {}, successor(0)->id);
   } else if (!llvm::isa<llvm::BranchInst, llvm::SwitchInst, llvm::IndirectBrInst,
                         llvm::UnreachableInst>(terminator)) {
     throw Unsupported(std::string("the instruction ") + terminator.getOpcodeName());

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "compiler/dag/arguments.h"
+#include "compiler/dag/inline_assembly.h"
 #include "compiler/dag/legalize.h"
 #include "compiler/dag/select_function.h"
 #include "compiler/dag/selector.h"
@@ -217,7 +218,10 @@ private:
 
   // build_intrinsic.cpp
   Scalars intrinsic(const llvm::CallInst& call);
-  Scalars inlineAssembly(const llvm::CallInst& call);
+
+  // build_inline_assembly.cpp
+  class Assembly;
+  Scalars inlineAssembly(const llvm::CallBase& call);
 
   // build_arithmetic_intrinsic.cpp and build_float_intrinsic.cpp. Those that take an intrinsic
   // give no Value for one that they do not know.
@@ -239,6 +243,7 @@ private:
   llvm::LLVMContext& context_;
   const TargetDescription& target_;
   const Lowering& lowering_;
+  const InlineAssemblyHooks& assemblyHooks_;
   Symbols symbols_;
   Function& code_;
   const Type word_;
@@ -261,6 +266,7 @@ private:
   /// By block: the phis of its successors, and what it gives them.
   std::vector<llvm::SmallVector<PhiInput, 2>> phiInputs_;
   std::vector<PhiOperand> phiOperands_;
+  std::deque<AssemblyPlan> assemblyPlans_;
   /// Values of the entry block that later blocks may need.
   Register resultAddress_ = noRegister;
   Register returnAddress_ = noRegister;

@@ -32,6 +32,8 @@ std::string payloadOf(const Node& node) {
   case Op::Call:
   case Op::TailCall:
   case Op::Return:
+  case Op::InlineAssembly:
+  case Op::AssemblyResult:
     return "";
   default:
     return node.payload == 0 ? "" : std::to_string(static_cast<std::uint32_t>(node.payload));

@@ -1,5 +1,6 @@
 #include "compiler/dag/selector.h"
 
+#include "compiler/dag/inline_assembly.h"
 #include "compiler/dag/symbols.h"
 #include "compiler/support/error.h"
 
@@ -192,6 +193,10 @@ void Selector::select(const Node& node) {
     return;
   case Op::Opaque:
     emit(generic::EmptyAsm, {});
+    return;
+  case Op::InlineAssembly:
+  case Op::AssemblyResult:
+    selectInlineAssembly(*this, node);
     return;
   case Op::Unreachable:
     emit(generic::Unreachable, {});

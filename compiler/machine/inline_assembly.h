@@ -36,6 +36,12 @@ struct InlineAssembly {
   /// Where the statement is in the source. The line is 0 if the module does not tell.
   std::string file;
   std::uint32_t line = 0;
+
+  /// For messages.
+  std::string description() const {
+    return line != 0 ? "the inline assembly at " + file + ":" + std::to_string(line)
+                     : "inline assembly";
+  }
 };
 
 } // namespace nj

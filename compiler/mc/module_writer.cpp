@@ -4,6 +4,7 @@
 #include "compiler/mc/assembly_writer.h"
 #include "compiler/mc/elf_writer.h"
 #include "compiler/mc/initialiser.h"
+#include "compiler/mc/inline_assembly.h"
 #include "compiler/mc/placement.h"
 #include "compiler/mc/source_map.h"
 #include "compiler/support/error.h"
@@ -45,7 +46,7 @@ struct ModuleWriter::State {
   OutputOptions options;
   const llvm::DataLayout& layout = module.getDataLayout();
   Object object{emitter,
-                options.fileType == FileType::Assembly || !module.getModuleInlineAsm().empty()};
+                options.fileType == FileType::Assembly || hasAssemblyText(module)};
   SymbolTable symbols{module, object};
   SourceMap sources{object};
   /// What the linker must keep even if nothing refers to it.

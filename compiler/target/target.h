@@ -10,6 +10,7 @@ class Lowering;
 class MachineHooks;
 class SpillHooks;
 class Emitter;
+class InlineAssemblyHooks;
 
 struct Target {
   std::string_view name;
@@ -19,6 +20,7 @@ struct Target {
   const MachineHooks& machineHooks;
   const SpillHooks& spillHooks;
   const Emitter& emitter;
+  const InlineAssemblyHooks& inlineAssembly;
   /// Options of Clang's that njcc refuses for this target. A name that ends in * is a prefix.
   std::span<const std::string_view> refusedOptions = {};
   /// What njcc makes when no option says. With it, objects link wherever Clang's do.

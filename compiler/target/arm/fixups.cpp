@@ -52,6 +52,7 @@ constexpr Kind kinds[] = {
     {Upper16,          {"", FixupRow::KeepsSymbol}, {"R_ARM_MOVT_ABS", 44}},
     {RelativeLower16,  {"", relative},            {"R_ARM_MOVW_PREL_NC", 45}},    // S + A - P
     {RelativeUpper16,  {"", relative},            {"R_ARM_MOVT_PREL", 46}},
+    {Distance,         {"", relative | FixupRow::Plain}, {"R_ARM_REL32", 3}},
     {GotBase,          {"", relative | word},     {"R_ARM_BASE_PREL", 25}},       // GOT + A - P
     {GotEntry,         {"(GOT)", word},           {"R_ARM_GOT_BREL", 26}},        // GOT(S) + A - GOT
     {FromGotBase,      {"(GOTOFF)", word},        {"R_ARM_GOTOFF32", 24}},        // S + A - GOT
@@ -242,8 +243,8 @@ void storeAddend(const Fixup& fixup, char* place) {
 }
 
 void refine(Fixup& fixup, const Symbol& symbol, bool subtractsPlace) {
-  if (fixup.kind == Fixup::Relative && symbol.name == "_GLOBAL_OFFSET_TABLE_")
-    fixup.kind = GotBase;
+  if (fixup.kind == Fixup::Relative && fixup.bytes == 4)
+    fixup.kind = symbol.name == "_GLOBAL_OFFSET_TABLE_" ? GotBase : Distance;
   else if (subtractsPlace && (fixup.kind == Lower16 || fixup.kind == Upper16))
     fixup.kind = fixup.kind == Lower16 ? RelativeLower16 : RelativeUpper16;
 }

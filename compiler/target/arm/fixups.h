@@ -37,6 +37,7 @@ enum : std::uint8_t {
   RelativeLower16,
   RelativeUpper16,
   /// Words of data.
+  Distance,
   GotBase,
   GotEntry,
   FromGotBase,

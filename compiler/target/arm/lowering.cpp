@@ -1,6 +1,7 @@
 // ARM's calling conventions and run-time library, and the top of its instruction selection.
 
 #include "compiler/support/error.h"
+#include "compiler/target/arm/object_code.h"
 #include "compiler/target/arm/selection.h"
 #include "compiler/target/arm/target.h"
 
@@ -39,6 +40,12 @@ constexpr dag::Repertoire repertoire({{Op::RotateRight, dag::on::I32},
                                       {Op::AddFirst, dag::on::I32},
                                       {Op::MulAddWideUnsigned, dag::on::I32}},
                                      /*chains=*/true);
+
+Operand threadLocal(const dag::Node& node, Operand::Reference reference) {
+  Operand operand = symbolOperand(node.symbol().id);
+  operand.reference = reference;
+  return operand;
+}
 
 class ArmLowering final : public Lowering {
 public:
@@ -104,23 +111,25 @@ void Selection::select(const dag::Node& node) {
   }
   switch (node.op) {
   case Op::ThreadOffset:
+    emit(LDRlit, {out(node), threadLocal(node, node.symbol().isIndirect
+                                                   ? reference::threadOffsetEntry
+                                                   : Operand::Reference::ThreadOffset)});
+    break;
   case Op::ThreadBlockOffset:
-  case Op::ThreadAddress: {
-    Operand offset = symbolOperand(node.symbol().id);
-    offset.reference = Operand::Reference::ThreadOffset;
-    if (node.op != Op::ThreadAddress) {
-      emit(LDRlit, {out(node), offset});
-      break;
-    }
-    const Register thread = selector_.temporary(Core);
-    const Register distance = selector_.temporary(Core);
-    emit(READTP, {def(thread)});
-    emit(LDRlit, {def(distance), offset});
-    emit(ADDrr, {out(node), use(thread), use(distance)});
+    emit(LDRlit, {out(node), threadLocal(node, reference::inThreadBlock)});
+    break;
+  case Op::ThreadAddress:
+  case Op::ThreadBlock: {
+    const Register descriptor = selector_.temporary(Core);
+    emit(LDRlit, {def(descriptor), threadLocal(node, node.op == Op::ThreadAddress
+                                                         ? reference::threadDescriptor
+                                                         : reference::moduleDescriptor)});
+    emit(generic::Copy, {def(R0), use(descriptor)});
+    selector_.emitCall({.node = node, .linkage = {{}, consecutive<R0, 1>}, .isTail = false}, BL,
+                       {symbolOperand(selector_.runtimeSymbol("__tls_get_addr").id), use(R0)});
     break;
   }
   case Op::ThreadPointer:
-  case Op::ThreadBlock:
     emit(READTP, {out(node)});
     break;
   case Op::SlotAddress:

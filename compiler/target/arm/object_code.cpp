@@ -357,7 +357,7 @@ private:
       object_.define(block.addressSymbol, sectionId_);
     for (const Instruction* at = block.first; at != nullptr; at = at->next) {
       if (at->opcode == generic::CallFrame)
-        addFrameRule(object_, sectionId_, *at);
+        object_.addFrameStep(sectionId_, frameStepOf(*at));
       if (hasNoCode(*at))
         continue;
       if (!pool_.canWait(sizeOf(*at), 8))

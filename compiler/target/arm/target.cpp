@@ -13,7 +13,7 @@ const Target* targetFor(std::string_view triple) {
   static constexpr std::string_view refusedOptions[] = {
       "-mfloat-abi=hard", "-mhard-float", "-ffixed-r*", "-mexecute-only", "-fropi", "-frwpi"};
   static const Target target{"armv6",        description,  irTraits(), lowering(),
-                             machineHooks(), spillHooks(), emitter(),  refusedOptions};
+                             machineHooks(), spillHooks(), emitter(), inlineAssembly(),  refusedOptions};
   return &target;
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/target/x86/target.h"
 
+#include "compiler/target/x86/assembly.h"
 #include "compiler/target/x86/instructions.h"
 
 namespace nj::x86 {
@@ -10,7 +11,7 @@ const Target* targetFor(std::string_view triple) {
       triple.ends_with("x32"))
     return nullptr;
   static const Target target{"x86_64",     description, irTraits(), lowering(), machineHooks(),
-                             spillHooks(), emitter(),   {},         true};
+                             spillHooks(), emitter(), inlineAssembly(),   {},         true};
   return &target;
 }
 
