@@ -88,7 +88,8 @@ private:
         return "the operand %" + std::to_string(choices_.size() - 1) +
                ", which does not meet the constraint \"" + llvm::join(codes, "") + "\"";
     }
-    return chooseRegisters() ? "" : "operands that need more registers than their constraints allow";
+    return chooseRegisters() ? ""
+                             : "operands that need more registers than their constraints allow";
   }
 
   PlacedOperand describe(const Info& info, unsigned& argument, unsigned& result) const {
@@ -140,7 +141,8 @@ private:
         best = std::move(constraint);
     }
     // What lies in memory as an array or a structure is best left there.
-    if (best.kind == Constraint::Kind::Unknown || (allowsMemory && operand.type->isAggregateType())) {
+    if (best.kind == Constraint::Kind::Unknown ||
+        (allowsMemory && operand.type->isAggregateType())) {
       operand.kind = Kind::Memory;
       return allowsMemory;
     }
@@ -148,7 +150,8 @@ private:
     operand.condition = best.condition;
     operand.registerClass = operand.kind == Kind::Flags ? wordClass_ : best.registerClass;
     const bool isInWords = operand.kind == Kind::Registers && best.registerClass == wordClass_;
-    operand.registers.resize(isInWords ? llvm::divideCeil(operand.bits, 8U * target_.wordBytes) : 1);
+    operand.registers.resize(isInWords ? llvm::divideCeil(operand.bits, 8U * target_.wordBytes)
+                                       : 1);
     choices_.back() = std::move(best.choices);
     return true;
   }
@@ -205,8 +208,9 @@ private:
     UnitMask written = 0;
     for (const std::size_t i : order) {
       PlacedOperand& operand = operands[i];
-      const bool isRead = !operand.isOutput || operand.isEarly ||
-                          std::ranges::count(operands, static_cast<int>(i), &PlacedOperand::tiedTo) != 0;
+      const bool isRead =
+          !operand.isOutput || operand.isEarly ||
+          std::ranges::count(operands, static_cast<int>(i), &PlacedOperand::tiedTo) != 0;
       const std::size_t count = operand.registers.size();
       // A register that the program names is its own affair: it may read what it overwrites.
       const bool isNamed = choices_[i].size() == count;

@@ -79,7 +79,8 @@ private:
       break;
     case Kind::Memory:
       if (operand.tiedTo >= 0 || !address) {
-        const Value place = operand.tiedTo >= 0 ? addresses_[operand.tiedTo] : slotFor(operand.type);
+        const Value place =
+            operand.tiedTo >= 0 ? addresses_[operand.tiedTo] : slotFor(operand.type);
         if (!operand.isOutput)
           builder_.store(operand.type, valueOf(operand, address), place, 1, false);
         address = place;
@@ -94,16 +95,18 @@ private:
       addRegisters(operand, address);
     }
     addresses_.push_back(address);
-    record_.operands.push_back(
-        {operand.kind, first, static_cast<std::uint16_t>(plan_.operands.size() - first), operand.bits});
+    record_.operands.push_back({operand.kind, first,
+                                static_cast<std::uint16_t>(plan_.operands.size() - first),
+                                operand.bits});
   }
 
   void addRegisters(const PlacedOperand& operand, Value address) {
     const PlacedOperand& owner = operand.tiedTo >= 0 ? placed_.operands[operand.tiedTo] : operand;
     llvm::Type* carrier = carrierOf(owner);
     const Type piece = pieceOf(carrier);
-    const Value whole =
-        operand.isOutput ? Value() : reinterpret(valueOf(operand, address), operand.type, carrier)[0];
+    const Value whole = operand.isOutput
+                            ? Value()
+                            : reinterpret(valueOf(operand, address), operand.type, carrier)[0];
     for (unsigned i = 0; i < operand.registers.size(); ++i) {
       const Register reg = operand.registers[i];
       // A variable that lives in the stack pointer is only a way to look at it.
@@ -117,12 +120,13 @@ private:
       } else if (isStack) {
         plan_.operands.push_back(use(reg));
       } else {
-        addInput(operand.tiedTo >= 0
-                     ? tiedUse(reg, static_cast<int>(record_.operands[operand.tiedTo].first + i))
-                     : use(reg),
-                 piece.isInteger()
-                     ? dag_.resize(dag_.binary(Op::LShr, whole, std::uint64_t{i} * piece.bits()), piece)
-                     : whole);
+        addInput(
+            operand.tiedTo >= 0
+                ? tiedUse(reg, static_cast<int>(record_.operands[operand.tiedTo].first + i))
+                : use(reg),
+            piece.isInteger()
+                ? dag_.resize(dag_.binary(Op::LShr, whole, std::uint64_t{i} * piece.bits()), piece)
+                : whole);
       }
     }
   }
@@ -154,7 +158,8 @@ private:
     const Scalars own(pieces.begin(), pieces.begin() + std::ssize(operand.registers));
     pieces = pieces.subspan(own.size());
     llvm::Type* carrier = operand.kind == Kind::Flags ? integer(own[0].bits()) : carrierOf(operand);
-    Scalars value = reinterpret({own.size() == 1 ? own[0] : builder_.pack(own)}, carrier, operand.type);
+    Scalars value =
+        reinterpret({own.size() == 1 ? own[0] : builder_.pack(own)}, carrier, operand.type);
     if (!operand.isIndirect)
       return value;
     builder_.store(operand.type, value, address, 1, false);
@@ -170,13 +175,16 @@ private:
     if (operand.symbol == nullptr)
       return immediate(operand.number);
     const auto* label = llvm::dyn_cast<llvm::BlockAddress>(operand.symbol);
-    return symbolOperand(label != nullptr
-                             ? builder_.symbols_.label(*label->getBasicBlock()).id
-                             : builder_.symbols_.global(*llvm::cast<llvm::GlobalValue>(operand.symbol)).id,
-                         operand.number);
+    return symbolOperand(
+        label != nullptr
+            ? builder_.symbols_.label(*label->getBasicBlock()).id
+            : builder_.symbols_.global(*llvm::cast<llvm::GlobalValue>(operand.symbol)).id,
+        operand.number);
   }
 
-  llvm::Type* integer(unsigned bits) const { return llvm::Type::getIntNTy(builder_.context_, bits); }
+  llvm::Type* integer(unsigned bits) const {
+    return llvm::Type::getIntNTy(builder_.context_, bits);
+  }
 
   /// The type that fills the operand's registers exactly.
   llvm::Type* carrierOf(const PlacedOperand& operand) const {
@@ -203,9 +211,11 @@ private:
 
   Value slotFor(llvm::Type* type, llvm::Type* other = nullptr) {
     const auto bytesOf = [&](llvm::Type* one) {
-      return static_cast<std::uint32_t>(one != nullptr ? builder_.layout_.getTypeAllocSize(one) : 1);
+      return static_cast<std::uint32_t>(one != nullptr ? builder_.layout_.getTypeAllocSize(one)
+                                                       : 1);
     };
-    const auto alignment = static_cast<std::uint32_t>(builder_.layout_.getABITypeAlign(type).value());
+    const auto alignment =
+        static_cast<std::uint32_t>(builder_.layout_.getABITypeAlign(type).value());
     return dag_.leaf(Op::SlotAddress, builder_.word_,
                      builder_.code_.frame.addSlot(
                          {Slot::Kind::Local, std::max(bytesOf(type), bytesOf(other)), alignment}));

@@ -38,7 +38,8 @@ void FunctionSelector::run(const llvm::Function& function, const PreparedFunctio
 Builder::Builder(const llvm::Module& module, const Target& target, ModuleWriter& writer,
                  Function& code, bool positionIndependent)
     : layout_(module.getDataLayout()), context_(module.getContext()), target_(target.description),
-      lowering_(target.lowering), assemblyHooks_(target.inlineAssembly), symbols_(module, writer, positionIndependent), code_(code),
+      lowering_(target.lowering), assemblyHooks_(target.inlineAssembly),
+      symbols_(module, writer, positionIndependent), code_(code),
       word_(Type::integer(target_.wordBytes * 8)), vectors_(dag_, lowering_.tables.repertoire),
       legalizer_(lowering_, word_.bits(), legal_,
                  [this](std::string_view name) { return symbols_.external(name); }),

@@ -141,9 +141,10 @@ protected:
   SymbolId callee = object.addSymbol({.name = "callee"});
 };
 
-TEST_F(Encoder, EveryRowAgreesWithLlvm) {
+TEST_F(Encoder, EverySelectedRowAgreesWithLlvm) {
   function.jumpTables = {{1, 2, 2}};
-  for (Opcode opcode = generic::count; opcode < opcodeCount; ++opcode) {
+  constexpr Opcode firstForAssemblyOnly = SMLALBB;
+  for (Opcode opcode = generic::count; opcode < firstForAssemblyOnly; ++opcode) {
     Block* block = addBlock();
     for (int i = 0; i < 40 && !rows[opcode].has(property::Pseudo); ++i)
       block->append(randomInstruction(opcode));

@@ -61,7 +61,8 @@ std::uint32_t readTag(Host& host, Cursor& cursor) {
   const std::string_view word = cursor.peekWord();
   if (!word.starts_with("Tag_"))
     return readUnsigned(host, cursor);
-  const auto* row = std::ranges::find(tagNames, word.substr(4), [](auto& one) { return one.first; });
+  const auto* row =
+      std::ranges::find(tagNames, word.substr(4), [](auto& one) { return one.first; });
   if (row == std::end(tagNames))
     cursor.fail("unknown attribute " + std::string(word));
   cursor.word();

@@ -1,5 +1,5 @@
-// The build attributes, by which an object tells the linker its processor and ABI, as the "Addenda to
-// the ABI for the Arm Architecture" give them.
+// The build attributes, by which an object tells the linker its processor and ABI, as the "Addenda
+// to the ABI for the Arm Architecture" give them.
 #pragma once
 
 #include "compiler/assembler/syntax.h"

@@ -10,27 +10,12 @@
 namespace nj::arm {
 namespace {
 
-/// A label is an offset from pc to the rows that remain.
-bool isDecoded(const InstructionRow& row) {
-  for (const OperandRow& operand : row.operands)
-    if ((operand.role == OperandRow::Role::Literal && operand.field != Branch25) ||
-        operand.role == OperandRow::Role::JumpTable)
-      return false;
-  return !row.syntax.empty();
-}
-
 EncodingMatcher makeMatcher() {
   std::vector<EncodingMatcher::Pattern> patterns;
   for (Opcode opcode = generic::count; opcode < opcodeCount; ++opcode) {
     const InstructionRow& row = description.instructions[opcode];
-    if (!isDecoded(row))
-      continue;
-    std::uint32_t free = (mentions(row, "{c}") ? conditionMask : 0) |
-                         (mentions(row, "{s}") ? setsFlagsBit : 0) |
-                         (mentions(row, "{list}") ? listMask(row) : 0);
-    for (const OperandRow& operand : row.operands)
-      free |= fields[operand.field].mask;
-    patterns.push_back({opcode, static_cast<std::uint32_t>(row.bits), ~free});
+    if (isDecoded(row))
+      patterns.push_back({opcode, static_cast<std::uint32_t>(row.bits), ~freeBits(row)});
   }
   return {std::move(patterns), 20};
 }
@@ -46,7 +31,8 @@ std::optional<Operand> floatRegister(std::uint32_t word, ClassId registerClass, 
 
 std::int64_t shiftIn(std::uint32_t word) {
   const std::uint32_t amount = word >> 7 & 31;
-  return packShift(static_cast<Shift>(word >> 5 & 3), amount) | (amount == 0 ? shiftByZeroField : 0);
+  return packShift(static_cast<Shift>(word >> 5 & 3), amount) |
+         (amount == 0 ? shiftByZeroField : 0);
 }
 
 std::int64_t immediateIn(std::uint32_t word, std::uint8_t field) {
@@ -131,10 +117,30 @@ bool appendList(std::uint32_t word, ClassId registerClass, std::vector<Operand>&
   return true;
 }
 
-std::optional<std::string> asRow(std::uint32_t word, Opcode opcode) {
+} // namespace
+
+bool isDecoded(const InstructionRow& row) {
+  for (const OperandRow& operand : row.operands)
+    if ((operand.role == OperandRow::Role::Literal && operand.field != Branch25) ||
+        operand.role == OperandRow::Role::JumpTable)
+      return false;
+  return !row.syntax.empty();
+}
+
+std::uint32_t freeBits(const InstructionRow& row) {
+  std::uint32_t free = (mentions(row, "{c}") ? conditionMask : 0) |
+                       (mentions(row, "{s}") ? setsFlagsBit : 0) |
+                       (mentions(row, "{list}") ? listMask(row) : 0);
+  for (const OperandRow& operand : row.operands)
+    free |= fields[operand.field].mask;
+  return free;
+}
+
+std::optional<Instruction> decodeAs(Opcode opcode, std::uint32_t word,
+                                    std::vector<Operand>& operands) {
   const InstructionRow& row = description.instructions[opcode];
   const std::uint32_t condition = mentions(row, "{c}") ? word >> 28 : 14;
-  std::vector<Operand> operands;
+  operands.clear();
   for (const OperandRow& field : std::span(row.operands).first(row.operandCount())) {
     const auto operand = operandIn(word, field, operands);
     if (!operand)
@@ -153,20 +159,21 @@ std::optional<std::string> asRow(std::uint32_t word, Opcode opcode) {
   // A `push` of one register has another encoding.
   if (checkPairs(instruction) || encode(instruction) != word)
     return std::nullopt;
-  return printAssembly(instruction, {});
+  return instruction;
 }
-
-} // namespace
 
 std::optional<std::string> disassemble(std::uint32_t word, std::uint32_t features) {
   static const EncodingMatcher matcher = makeMatcher();
-  std::optional<std::string> text;
+  std::vector<Operand> operands;
+  std::optional<Instruction> instruction;
   matcher.find(word, [&](Opcode opcode) {
     if ((description.instructions[opcode].features & ~features) == 0)
-      text = asRow(word, opcode);
-    return text.has_value();
+      instruction = decodeAs(opcode, word, operands);
+    return instruction.has_value();
   });
-  return text ? std::optional(preferredSpelling(matchTables(), *text)) : std::nullopt;
+  if (!instruction)
+    return std::nullopt;
+  return preferredSpelling(matchTables(), printAssembly(*instruction, {}));
 }
 
 } // namespace nj::arm

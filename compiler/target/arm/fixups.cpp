@@ -133,10 +133,10 @@ void storeImmediate(char* place, std::int64_t value) {
 
 /// Spreads the distance over `count` additions or subtractions.
 void storeAddress(char* place, std::int64_t distance, std::size_t count) {
-  const auto operation = static_cast<std::uint32_t>(
-      description.instructions[distance < pcAhead ? SUBri : ADDri].bits);
-  const std::uint64_t size = distance < pcAhead ? pcAhead - static_cast<std::uint64_t>(distance)
-                                                : distance - pcAhead;
+  const auto operation =
+      static_cast<std::uint32_t>(description.instructions[distance < pcAhead ? SUBri : ADDri].bits);
+  const std::uint64_t size =
+      distance < pcAhead ? pcAhead - static_cast<std::uint64_t>(distance) : distance - pcAhead;
   const auto whole = static_cast<std::uint32_t>(size);
   const std::uint32_t first = count == 1 || isModified(whole) ? whole : lowestChunk(whole);
   const std::array parts = {encodeModified(first), encodeModified(whole - first)};

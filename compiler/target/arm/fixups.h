@@ -1,5 +1,5 @@
-// The places in ARM code and data that wait for a symbol, and their relocations, as "ELF for the Arm
-// Architecture" gives them. The addend lies in the place.
+// The places in ARM code and data that wait for a symbol, and their relocations, as "ELF for the
+// Arm Architecture" gives them. The addend lies in the place.
 #pragma once
 
 #include "compiler/mc/emitter.h"

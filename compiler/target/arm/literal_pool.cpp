@@ -72,15 +72,16 @@ void LiteralPool::placeEntry(unsigned number) {
     listEntry(number);
 }
 
-/// Left to itself, the printer would show some numbers as strings, and a distance as a number, which
-/// inline assembly between its two ends would make wrong.
+/// Left to itself, the printer would show some numbers as strings, and a distance as a number,
+/// which inline assembly between its two ends would make wrong.
 void LiteralPool::listEntry(unsigned number) {
   const Literal& literal = entries_[number].literal;
   const auto offset = static_cast<std::uint64_t>(entries_[number].offset);
   if (literal.origin) {
     const std::string origin = "(" + originLabel(number) + "+8)";
     object_.list(sectionId_, offset,
-                 "\t.long\t" + symbolExpression(object_.symbols[literal.symbol].name, literal.value) +
+                 "\t.long\t" +
+                     symbolExpression(object_.symbols[literal.symbol].name, literal.value) +
                      (literal.fixupKind == Fixup::Relative
                           ? "-" + origin
                           : std::string(object_.emitter.format().suffixOf(literal.fixupKind)) +

@@ -111,9 +111,9 @@ void Selection::select(const dag::Node& node) {
   }
   switch (node.op) {
   case Op::ThreadOffset:
-    emit(LDRlit, {out(node), threadLocal(node, node.symbol().isIndirect
-                                                   ? reference::threadOffsetEntry
-                                                   : Operand::Reference::ThreadOffset)});
+    emit(LDRlit, {out(node),
+                  threadLocal(node, node.symbol().isIndirect ? reference::threadOffsetEntry
+                                                             : Operand::Reference::ThreadOffset)});
     break;
   case Op::ThreadBlockOffset:
     emit(LDRlit, {out(node), threadLocal(node, reference::inThreadBlock)});
@@ -121,9 +121,9 @@ void Selection::select(const dag::Node& node) {
   case Op::ThreadAddress:
   case Op::ThreadBlock: {
     const Register descriptor = selector_.temporary(Core);
-    emit(LDRlit, {def(descriptor), threadLocal(node, node.op == Op::ThreadAddress
-                                                         ? reference::threadDescriptor
-                                                         : reference::moduleDescriptor)});
+    emit(LDRlit, {def(descriptor),
+                  threadLocal(node, node.op == Op::ThreadAddress ? reference::threadDescriptor
+                                                                 : reference::moduleDescriptor)});
     emit(generic::Copy, {def(R0), use(descriptor)});
     selector_.emitCall({.node = node, .linkage = {{}, consecutive<R0, 1>}, .isTail = false}, BL,
                        {symbolOperand(selector_.runtimeSymbol("__tls_get_addr").id), use(R0)});

@@ -199,7 +199,8 @@ private:
     append(branch);
     list(branch, label);
     data();
-    setBits(&section_.bytes[offset], branchBits(static_cast<std::int64_t>(here() - offset) - pcAhead));
+    setBits(&section_.bytes[offset],
+            branchBits(static_cast<std::int64_t>(here() - offset) - pcAhead));
     writeLabel(label);
   }
 
@@ -286,8 +287,9 @@ private:
   }
 
   void writeAssembly(const Instruction& instruction) {
-    const std::string text = expandAssembly(function_, instruction, number_, object_, inlineAssembly(),
-                                            [&](std::uint32_t block) { return blockLabel(block); });
+    const std::string text =
+        expandAssembly(function_, instruction, number_, object_, inlineAssembly(),
+                       [&](std::uint32_t block) { return blockLabel(block); });
     const AssemblyExtent extent = extentOf(text);
     const bool isBounded = extent.bytes && !extent.poolsValues;
     if (!pool_.isEmpty() && !(isBounded && pool_.canWait(*extent.bytes, 8)))

@@ -12,9 +12,8 @@ namespace {
 
 constexpr std::string_view classDescriptions[] = {"a register", "a register from s0 to s31",
                                                   "a register from d0 to d15"};
-constexpr std::string_view listDescriptions[] = {"a list of core registers",
-                                                 "a list of single registers",
-                                                 "a list of double registers"};
+constexpr std::string_view listDescriptions[] = {
+    "a list of core registers", "a list of single registers", "a list of double registers"};
 
 std::optional<Shift> takeShiftName(Cursor& cursor) {
   for (const Shift kind : {Lsl, Lsr, Asr, Ror})
@@ -301,7 +300,7 @@ std::optional<Miss> OperandReader::readLabel(Cursor& cursor) {
     return givePending(value);
   const std::int64_t ahead = field() == Branch25 ? value.addend & ~2 : value.addend;
   return isBranch && fitsWord(ahead) && branchReaches(ahead + pcAhead) ? give(value.addend)
-                                                                      : miss(true);
+                                                                       : miss(true);
 }
 
 std::optional<Miss> OperandReader::readHalfWord(Cursor& cursor) {

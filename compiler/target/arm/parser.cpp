@@ -256,7 +256,8 @@ public:
     std::memcpy(&word, bytes.data(), sizeof word);
     const std::uint32_t hints = (features.core & feature::V6K) != 0 ? feature::HintNop : 0U;
     auto text = arm::disassemble(word, features.all() | hints);
-    return text ? std::optional(Disassembled{sizeof word, withTab(std::move(*text))}) : std::nullopt;
+    return text ? std::optional(Disassembled{sizeof word, withTab(std::move(*text))})
+                : std::nullopt;
   }
 };
 

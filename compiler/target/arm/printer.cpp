@@ -9,7 +9,8 @@ namespace {
 std::string shiftText(Shift kind, std::int64_t held) {
   if (held == 0 && kind == Ror)
     return "rrx";
-  return std::string(shiftNames[kind]) + " #" + std::to_string(held == 0 && kind != Lsl ? 32 : held);
+  return std::string(shiftNames[kind]) + " #" +
+         std::to_string(held == 0 && kind != Lsl ? 32 : held);
 }
 
 std::string shiftText(std::int64_t packed) {

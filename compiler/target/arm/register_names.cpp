@@ -27,7 +27,8 @@ Register builtInRegister(std::string_view name) {
   }
   unsigned number = 0;
   const char* end = name.data() + name.size();
-  if (std::from_chars(name.data() + 1, end, number).ptr != end || (name[1] == '0' && name.size() > 2))
+  if (std::from_chars(name.data() + 1, end, number).ptr != end ||
+      (name[1] == '0' && name.size() > 2))
     return noRegister;
   for (const Series& row : series)
     if (row.letter == toLower(name[0]) && number >= row.least && number <= row.most)
@@ -73,7 +74,8 @@ std::vector<Register> RegisterNames::takeList(Cursor& cursor) const {
   } while (cursor.accept(','));
   cursor.expect('}');
   const auto isGap = [](Register one, Register next) { return next != one + 1; };
-  if (registers[list[0]].registerClass != Core && std::ranges::adjacent_find(list, isGap) != list.end())
+  if (registers[list[0]].registerClass != Core &&
+      std::ranges::adjacent_find(list, isGap) != list.end())
     throw SyntaxError(start, "the VFP registers of a list must follow one another");
   std::ranges::sort(list);
   list.erase(std::unique(list.begin(), list.end()), list.end());

@@ -17,8 +17,8 @@ class RegisterNames {
 public:
   /// Leaves the cursor and gives noRegister if no register stands there.
   Register take(assembler::Cursor& cursor) const;
-  /// A list in braces, such as {r4-r7, lr}, of one class and in ascending order. Gives nothing if no
-  /// brace stands there, and throws if the list is faulty.
+  /// A list in braces, such as {r4-r7, lr}, of one class and in ascending order. Gives nothing if
+  /// no brace stands there, and throws if the list is faulty.
   std::vector<Register> takeList(assembler::Cursor& cursor) const;
 
   /// The rest of `name .req register`, and of `.unreq name`.

@@ -71,8 +71,10 @@ constexpr OperandRow early(OperandRow row) {
 }
 
 inline constexpr auto rows = withGenericRows({
-#define ROW(NAME, SYNTAX, BITS, PROPERTIES, ...) \
-  {#NAME, SYNTAX, BITS, static_cast<std::uint32_t>(PROPERTIES), {__VA_ARGS__}, std::uint64_t{PROPERTIES} >> 32},
+#define ROW(NAME, SYNTAX, BITS, PROPERTIES, ...)                                                   \
+  {#NAME,         SYNTAX,                                                                          \
+   BITS,          static_cast<std::uint32_t>(PROPERTIES),                                          \
+   {__VA_ARGS__}, std::uint64_t{PROPERTIES} >> 32},
 #include "compiler/target/arm/instructions.def"
 #undef ROW
 });

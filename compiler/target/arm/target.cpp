@@ -12,8 +12,9 @@ const Target* targetFor(std::string_view triple) {
     return nullptr;
   static constexpr std::string_view refusedOptions[] = {
       "-mfloat-abi=hard", "-mhard-float", "-ffixed-r*", "-mexecute-only", "-fropi", "-frwpi"};
-  static const Target target{"armv6",        description,  irTraits(), lowering(),
-                             machineHooks(), spillHooks(), emitter(), inlineAssembly(),  refusedOptions};
+  static const Target target{"armv6",    description,      irTraits(),
+                             lowering(), machineHooks(),   spillHooks(),
+                             emitter(),  inlineAssembly(), refusedOptions};
   return &target;
 }
 

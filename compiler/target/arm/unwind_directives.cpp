@@ -12,8 +12,9 @@ using namespace assembler;
 namespace {
 
 constexpr std::string_view directives[] = {
-    ".fnstart",     ".fnend", ".cantunwind", ".personality", ".personalityindex", ".pad",
-    ".handlerdata", ".save",  ".vsave",      ".setfp",       ".movsp",            ".unwind_raw"};
+    ".fnstart", ".fnend",       ".cantunwind", ".personality", ".personalityindex",
+    ".pad",     ".handlerdata", ".save",       ".vsave",       ".setfp",
+    ".movsp",   ".unwind_raw"};
 
 constexpr std::uint32_t cannotUnwindMark = 1;
 constexpr char finishOpcode = '\xB0';
@@ -196,8 +197,9 @@ void UnwindDirectives::writeIndex(Entry& entry) {
   Section& index = object.sections[section];
   if (entry.personalityIndex)
     index.fixups.push_back(
-        {index.size(), object.named("__aeabi_unwind_cpp_pr" + std::to_string(*entry.personalityIndex)),
-         0, fixup::Dependency, 0});
+        {index.size(),
+         object.named("__aeabi_unwind_cpp_pr" + std::to_string(*entry.personalityIndex)), 0,
+         fixup::Dependency, 0});
   appendReference(section, entry.start);
   if (entry.table != noSymbol)
     appendReference(section, entry.table);

@@ -1,7 +1,8 @@
 // The byte code by which the "Exception Handling ABI for the Arm Architecture" undoes a prologue.
 //
-// It is told the prologue's steps in their order, and gives the opcodes in the reverse. Steps of the
-// stack pointer are held back, so that they merge, and vanish if a frame pointer makes them needless.
+// It is told the prologue's steps in their order, and gives the opcodes in the reverse. Steps of
+// the stack pointer are held back, so that they merge, and vanish if a frame pointer makes them
+// needless.
 #pragma once
 
 #include "compiler/target/arm/registers.h"

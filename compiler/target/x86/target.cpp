@@ -10,8 +10,9 @@ const Target* targetFor(std::string_view triple) {
   if (!triple.starts_with("x86_64-") || triple.find("-linux") == std::string_view::npos ||
       triple.ends_with("x32"))
     return nullptr;
-  static const Target target{"x86_64",     description, irTraits(), lowering(), machineHooks(),
-                             spillHooks(), emitter(), inlineAssembly(),   {},         true};
+  static const Target target{
+      "x86_64",     description, irTraits(),       lowering(), machineHooks(),
+      spillHooks(), emitter(),   inlineAssembly(), {},         true};
   return &target;
 }
 
