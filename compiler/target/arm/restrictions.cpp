@@ -92,6 +92,11 @@ std::optional<Violation> checkRestrictions(const Instruction& instruction) {
         return Violation{i, "the two results need different registers"};
     }
   }
+  if (mentions(row, "!, {list}^") && instruction.operands().back().id != PC)
+    return Violation{0, "with ^, the base can be written back only if the list has pc"};
+  if (instruction.opcode == VMSR &&
+      vfpSystemNames[instruction.operand(0).value].starts_with("mvfr"))
+    return Violation{0, "this register can only be read"};
   if ((instruction.opcode == SBFX || instruction.opcode == UBFX) &&
       instruction.operand(2).value + instruction.operand(3).value > 32)
     return Violation{3, "the field must end within the word"};
