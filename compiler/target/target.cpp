@@ -3,6 +3,7 @@
 
 #include "compiler/support/error.h"
 #include "compiler/target/arm/target.h"
+#include "compiler/target/mips/target.h"
 #include "compiler/target/x86/target.h"
 
 namespace nj {
@@ -18,7 +19,8 @@ namespace {
 
 std::span<const Target* const> allTargets() {
   static const Target* const targets[] = {arm::targetFor("armv6-linux-gnueabi"),
-                                          x86::targetFor("x86_64-linux-gnu")};
+                                          x86::targetFor("x86_64-linux-gnu"),
+                                          mips::targetFor("mips64el-linux-gnuabi64")};
   return targets;
 }
 
@@ -26,6 +28,8 @@ const Target& findTarget(std::string_view triple) {
   if (const Target* target = arm::targetFor(triple))
     return *target;
   if (const Target* target = x86::targetFor(triple))
+    return *target;
+  if (const Target* target = mips::targetFor(triple))
     return *target;
   refuse(triple);
 }
