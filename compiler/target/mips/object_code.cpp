@@ -178,13 +178,25 @@ private:
       appendFarJump(index - 1);
   }
 
+  /// Zeros stand in for it, so that distances here are at least what they will be.
+  void writeAssembly(const Item& item) {
+    const std::uint64_t start = section_.size();
+    section_.appendZeros(item.bytes);
+    const std::string text =
+        expandAssembly(function_, *item.source, number_, object_, inlineAssembly(),
+                       [&](std::uint32_t block) { return label(sequence_.blocks[block].start); });
+    object_.list(sectionId_, start,
+                 "\t.set\tpush\n\t.set\tat\n\t.set\tmacro\n\t.set\treorder\n" + text +
+                     "\n\t.set\tpop");
+  }
+
   void writeItem(std::uint32_t index) {
     const Item& item = items_[index];
     object_.noteLocation(sectionId_, item.location);
     if (item.kind == Item::Kind::Word)
       writeWord(index);
     else if (item.kind == Item::Kind::Assembly)
-      throw Unsupported("inline assembly with instructions");
+      writeAssembly(item);
     else if (item.kind == Item::Kind::CallFrame)
       object_.addFrameStep(sectionId_, frameStepOf(*item.source));
   }

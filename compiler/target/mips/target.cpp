@@ -17,6 +17,7 @@ const Target* targetFor(std::string_view triple) {
                              .machineHooks = machineHooks(),
                              .spillHooks = spillHooks(),
                              .emitter = emitter(),
+                             .inlineAssembly = inlineAssembly(),
                              .refusedOptions = refusedOptions,
                              .defaultsToPositionIndependent = true};
   return &target;
