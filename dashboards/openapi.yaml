@@ -666,10 +666,14 @@ components:
         kind: {type: string, enum: [run, compile, size, other, status]}
     SourceDetail:
       type: object
-      required: [source, metrics, runs]
+      required: [source, metrics, recent_metrics, runs]
       properties:
         source: {$ref: '#/components/schemas/Source'}
         metrics: {type: array, items: {$ref: '#/components/schemas/StoredMetric'}}
+        recent_metrics:
+          type: array
+          items: {type: string}
+          description: Those of which the last nights have a number.
         runs: {type: array, items: {$ref: '#/components/schemas/RunRef'}}
     Samples:
       type: object

@@ -6,6 +6,7 @@
 #include "harness/store/regression_index.h"
 #include "harness/store/regression_store.h"
 #include "harness/store/revert_store.h"
+#include "harness/toolchain/revision.h"
 
 namespace nightjar::server {
 namespace {
@@ -77,7 +78,8 @@ std::string reproduceCommand(const ListedRegression& regression) {
     return fmt::format("nightjar {} {}", regression.improvement ? "regressions" : "bisect",
                        regression.id);
   const ListedChange& change = *regression.worst;
-  Strings words = {"nightjar", "compare", change.good, change.bad, "--job", change.job};
+  Strings words = {"nightjar",          "compare", shortId(change.good),
+                   shortId(change.bad), "--job",   change.job};
   if (change.test != buildTest)
     append(words, {"--test", change.test});
   return shellJoin(words);

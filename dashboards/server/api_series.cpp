@@ -69,6 +69,9 @@ Response getSource(Call& call) {
   json.object([&] {
     writeSource(json.key("source"), call.database, history.info());
     writeMetrics(json, history.source().metrics(), history.info());
+    json.key("recent_metrics").list(history.recentMetrics(), [&](const views::Metric& metric) {
+      json.value(metric.name);
+    });
     json.key("runs").list(runs, [&](const RunInfo& run) { writeRun(json, run, history.info()); });
   });
   return {.body = json.take()};

@@ -72,8 +72,10 @@ std::string collectReplies(Connection& database, views::HistoryCache& cache) {
   const auto addRegression = [&](Value brief) {
     const std::string route = "regressions/" + std::string(brief.get("id", "it").spelling());
     json.key(route).raw(get(route)).key(route + "/graph").raw(get(route + "/graph"));
-    if (brief.find("revert"))
-      json.member(route + "/patch", toUtf8(get(route + "/patch")));
+    // JSON cannot hold other bytes, and a patch with any of them replaced would not apply.
+    if (const std::string patch = brief.find("revert") ? get(route + "/patch") : "";
+        !patch.empty() && patch == toUtf8(patch))
+      json.member(route + "/patch", patch);
   };
   json.object([&] {
     writeTime(json.key("generated"), views::timeNow());

@@ -18,6 +18,10 @@ struct Side {
         catalogue(*read.catalogue), snapshot(*read.runs[0]) {
     if (std::ranges::count(snapshot.states, TestState::Failed) != 0)
       failures = detailsOf(run).failures();
+    // Every test has the build's whole log, which the run's page shows once.
+    for (auto& [test, failure] : failures)
+      if (failure.status == nightjar::nameOf(Status::Unbuildable))
+        failure.detail = firstLine(failure.detail);
   }
 
   TestState state(const std::optional<std::uint32_t>& test) const {
@@ -55,7 +59,7 @@ public:
     if (!(before.cell.value > 0 && after.cell.value > 0))
       return;
     const double step = std::log(after.cell.value) - std::log(before.cell.value);
-    const double half = std::log1p(judgement.high) - step;
+    const double half = (std::log1p(judgement.high) - std::log1p(judgement.low)) / 2;
     steps_ += step;
     ++count_;
     if (std::isfinite(half)) {

@@ -86,6 +86,7 @@ public:
   Metrics metricsIn(const Snapshots& snapshots) const;
   /// Of the last nights, sorted.
   Strings recentTests();
+  Metrics recentMetrics() { return metricsIn(recent()); }
   Metrics recentMetricsOf(const std::string& test);
 
 private:

@@ -38,7 +38,10 @@ std::vector<ListedBisection> BisectionIndex::newest(std::size_t limit) {
 
 std::vector<ListedBisection> BisectionIndex::ofRegression(Id regression, std::size_t limit) {
   std::vector<ListedBisection> found = select(R"(
-      WHERE regression_id = $1 OR id IN (
+      WHERE (regression_id = $1
+             AND (NOT finished OR (job, test, metric) IN (SELECT job, test, metric FROM change
+                                                          WHERE regression_id = $1)))
+            OR id IN (
         SELECT other.id FROM change JOIN regression ON regression.id = change.regression_id
              JOIN bisection other ON (other.compiler, other.job, other.test, other.metric)
                                      = (regression.compiler, change.job, change.test, change.metric)
