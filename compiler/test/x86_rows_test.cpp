@@ -1,39 +1,25 @@
 // Every row of x86's table, with random operands: llvm-mc and our assembler give its text the bytes
 // that the encoder gives it, and those disassemble to that text.
-#include "compiler/assembler/assemble.h"
 #include "compiler/target/x86/assembly.h"
 #include "compiler/target/x86/disassembler.h"
 #include "compiler/target/x86/encoder.h"
 #include "compiler/target/x86/printer.h"
 #include "compiler/target/x86/processors.h"
+#include "compiler/test/row_oracle.h"
 
-#include <gtest/gtest.h>
-
-#include <filesystem>
-#include <fstream>
 #include <random>
-#include <sstream>
-
-#include <unistd.h>
 
 namespace nj::x86 {
 namespace {
 
-/// Each sample lies in a slot of its own, so that one fault does not move the rest.
-constexpr unsigned slotBytes = 16;
-constexpr char filler = '\xCC';
-
-struct Sample {
-  Opcode opcode;
-  std::string text;
-  std::string bytes;
-};
+using row_oracle::codeFrom;
+using row_oracle::expectCode;
 
 class Sampler {
 public:
   /// Six of each row for the mode. Every other one does without a REX prefix if it can.
-  std::vector<Sample> samples(std::uint32_t mode) {
-    std::vector<Sample> all;
+  std::vector<RowSample> samples(std::uint32_t mode) {
+    std::vector<RowSample> all;
     const bool is32 = mode == feature::Mode32;
     for (Opcode opcode = generic::count; opcode < opcodeCount; ++opcode) {
       const InstructionRow& row = rows[opcode];
@@ -55,7 +41,7 @@ private:
     return first + static_cast<Register>(between(0, count - 1));
   }
 
-  Sample sample(Opcode opcode) {
+  RowSample sample(Opcode opcode) {
     const InstructionRow& row = rows[opcode];
     std::array<Operand, 8> operands;
     Operation operation{opcode, always, 0, operands.data()};
@@ -66,7 +52,7 @@ private:
         choose(row, i, &operands[i]);
     } while (shortestForm(operation) != opcode);
     const Encoded encoded = encode(operation);
-    return {opcode,
+    return {row.name,
             printOperation(operation,
                            [&](const Operand& target) {
                              const std::int64_t distance = target.value + encoded.size;
@@ -143,69 +129,44 @@ private:
   bool isLow_ = false;
 };
 
-std::string sourceOf(const std::vector<Sample>& samples) {
+std::string sourceOf(const std::vector<RowSample>& samples) {
   std::string text;
-  for (const Sample& sample : samples)
-    text += sample.text + "\n.p2align 4, 0xCC\n";
+  for (const RowSample& sample : samples)
+    text += sample.text + '\n';
   return text;
-}
-
-/// The code of the object that `command` makes of `input`.
-std::string codeFrom(const std::string& command, const std::string& input) {
-  const std::string base = testing::TempDir() + "x86-rows-" + std::to_string(getpid());
-  std::ofstream(base + ".in") << input;
-  const std::string pipeline = command + " <" + base +
-                               ".in | " LLVM_TOOLS "/llvm-objcopy -O binary -j .text - " + base +
-                               ".bin";
-  EXPECT_EQ(std::system(pipeline.c_str()), 0);
-  std::ostringstream bytes;
-  bytes << std::ifstream(base + ".bin").rdbuf();
-  std::filesystem::remove(base + ".in");
-  std::filesystem::remove(base + ".bin");
-  return bytes.str();
 }
 
 std::string ourCode(const std::string& source) {
   return codeFrom("cat", assembler::assemble(source, "rows.s", emitter(), {}));
 }
 
-void expectSlots(const std::vector<Sample>& samples, const std::string& code) {
-  ASSERT_EQ(code.size(), slotBytes * samples.size());
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    std::string slot = samples[i].bytes;
-    slot.resize(slotBytes, filler);
-    EXPECT_EQ(code.substr(slotBytes * i, slotBytes), slot)
-        << rows[samples[i].opcode].name << ": " << samples[i].text;
-  }
-}
-
 TEST(X86Rows, EncodeAsLlvmDoes) {
   for (const auto& [mode, triple] :
        {std::pair(feature::Mode64, "x86_64"), {feature::Mode32, "i386"}}) {
-    const std::vector<Sample> samples = Sampler().samples(mode);
-    expectSlots(samples,
-                codeFrom(LLVM_TOOLS "/llvm-mc -filetype=obj -triple=" + std::string(triple),
-                         sourceOf(samples)));
+    const std::vector<RowSample> samples = Sampler().samples(mode);
+    expectCode(codeFrom(LLVM_TOOLS "/llvm-mc -filetype=obj -triple=" + std::string(triple),
+                        sourceOf(samples)),
+               samples, "llvm-mc");
   }
 }
 
 TEST(X86Rows, AssembleFromTheirText) {
-  const std::vector<Sample> samples = Sampler().samples(feature::Mode64);
-  expectSlots(samples, ourCode(sourceOf(samples)));
+  const std::vector<RowSample> samples = Sampler().samples(feature::Mode64);
+  expectCode(ourCode(sourceOf(samples)), samples, "our assembler");
 }
 
 TEST(X86Rows, DisassembleToThemselves) {
   for (const std::uint32_t mode : {feature::Mode64, feature::Mode32}) {
-    for (const Sample& sample : Sampler().samples(mode)) {
+    for (const RowSample& sample : Sampler().samples(mode)) {
       // These bytes are tzcnt's too.
-      const std::string_view name = rows[sample.opcode].name;
+      const std::string_view name = sample.row;
       const std::uint32_t lacking = name.starts_with("REP_BSF") ? std::uint32_t{feature::Bmi} : 0;
       const auto found = disassemble(sample.bytes + "\x01\x02",
                                      (featuresOf("") & ~(feature::Mode64 | lacking)) | mode);
       ASSERT_TRUE(found) << sample.text;
       EXPECT_EQ(found->bytes, sample.bytes.size()) << sample.text;
       // Two spellings of one encoding.
-      if (!(name.starts_with("XCHG") && name.ends_with("ra")) && sample.opcode != MOV16sr) {
+      if (!(name.starts_with("XCHG") && name.ends_with("ra")) && name != "MOV16sr") {
         EXPECT_EQ(found->text, sample.text) << name;
       }
       EXPECT_TRUE(sample.bytes[0] == '\x9B' ||

@@ -136,7 +136,8 @@ private:
     if (instruction.location != 0)
       note(Event::Kind::Location, instruction.location);
     if (instruction.isInlineAssembly()) {
-      throw Unsupported("inline assembly");
+      list(expandAssembly(function_, instruction, number_, object_, inlineAssembly(),
+                          [this](std::uint32_t block) { return spell(blockOperand(block)); }));
     } else if (instruction.opcode == JMP || instruction.opcode == JCC) {
       addBranch(instruction);
     } else if (instruction.has(Sequence)) {
