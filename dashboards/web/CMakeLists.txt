@@ -25,3 +25,10 @@ add_custom_command(
   VERBATIM)
 
 add_library(nj_web STATIC ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+
+# Chromium against the real server and PostgreSQL.
+if(NIGHTJAR_TESTS)
+  add_test(NAME browser_test COMMAND bash ${here}/test/browser_test.sh)
+  set_tests_properties(browser_test PROPERTIES TIMEOUT 900
+                       ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
+endif()

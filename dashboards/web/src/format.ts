@@ -90,3 +90,9 @@ export const capital = (text: string) => text.charAt(0).toUpperCase() + text.sli
 /** One word for a POSIX shell. */
 export const shellWord = (text: string) =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+const kinds = ["run", "compile", "size", "other"];
+
+/** Metrics in the order in which people care about them, without statuses. */
+export const byKind = <T extends { kind: string }>(metrics: T[]) =>
+  kinds.flatMap((kind) => metrics.filter((metric) => metric.kind === kind));

@@ -66,12 +66,14 @@ function keep(target: string, data: unknown) {
 
 /**
  * The reply of a route, or nothing while the route is null. `pause` says after how many seconds to
- * ask again, if at all. A hidden tab does not ask again until it is shown.
+ * ask again, if at all. A hidden tab does not ask again until it is shown. A change of `occasion`
+ * asks again at once.
  */
 export function useApi<T>(
   route: string | null,
   query: Query = {},
   pause?: (data: T) => number | undefined,
+  occasion = "",
 ): Reply<T> {
   const target = route === null || carried ? null : apiUrl(route, query);
   const [outcome, setOutcome] = useState<{ target: string; data?: T; error?: ApiError }>();
@@ -79,7 +81,7 @@ export function useApi<T>(
   latestPause.current = pause;
   const generation = useSignal(stale);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new generation asks again
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the last two only make it ask again
   useLayoutEffect(() => {
     if (target === null) return;
     const abort = new AbortController();
@@ -110,7 +112,7 @@ export function useApi<T>(
       abort.abort();
       clearTimeout(timer);
     };
-  }, [target, generation]);
+  }, [target, generation, occasion]);
 
   if (carried && route !== null) return { data: carried[route] as T | undefined, loading: false };
   if (target === null) return { loading: false };

@@ -72,7 +72,7 @@ export interface Revert extends Record<EffectKind, Effect[]> {
   dependents: string[];
   kept_files: string[];
   measured_without: string[];
-  actions: { kind: string; state: string; branch: string | null; detail: string | null }[];
+  actions: { action: string; state: string; branch: string | null; detail: string | null }[];
 }
 
 export interface ExplainedFunction {
@@ -188,6 +188,7 @@ export interface RegressionList {
 }
 
 export interface Overview {
+  now: string;
   total: number;
   sources: SourceStatus[];
   regressions: Brief[];

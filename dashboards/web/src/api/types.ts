@@ -40,6 +40,7 @@ export interface SourceRun extends RunRef {
 export interface SourceDetail {
   source: Source & { keys: Record<string, unknown> };
   metrics: (Metric & { type: "Real" | "Status" | "Hash" })[];
+  recent_metrics: string[];
   runs: RunRef[];
 }
 

@@ -1,6 +1,6 @@
 // The part of a plot that uPlot draws: axes, lines, noise bands and failures.
 import uPlot from "uplot";
-import { amount, short } from "../format";
+import { amount, day, short } from "../format";
 import { colourOf, dashOf, noiseBand, type Range, type Trace } from "./traces";
 
 export interface Drawing {
@@ -46,7 +46,7 @@ function heightTicks([least, most]: Range, log: boolean): number[] {
       for (const factor of decades > 3 ? [1] : [1, 2, 5]) ticks.push(factor * 10 ** power);
     }
   } else {
-    const rough = (most - least) / 6;
+    const rough = (most - least) / 7;
     const power = 10 ** Math.floor(Math.log10(rough));
     const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
     for (let i = 0; i < 8; i++) ticks.push((Math.ceil(least / step) + i) * step);
@@ -112,13 +112,16 @@ export function createPlot(
   const orders = new Map(
     traces.flatMap(({ line }) => line.x.map((x, i) => [x, line.order[i] ?? ""] as const)),
   );
+  const times = new Map(
+    traces.flatMap(({ line }) => line.x.map((x, i) => [x, line.time[i] ?? ""] as const)),
+  );
   const places = [...orders.keys()].sort((a, b) => a - b);
   const columns = traces.map(({ line, y }) => {
     const heights = new Map(line.x.map((x, i) => [x, y[i]]));
     return places.map((x) => heights.get(x));
   });
   const orderLabel = (x: number) => short(orders.get(x) ?? "").slice(0, 16);
-  const labelWidth = 36 + 7 * places.reduce((most, x) => Math.max(most, orderLabel(x).length), 0);
+  const labelWidth = 30 + 7 * places.reduce((most, x) => Math.max(most, orderLabel(x).length), 6);
   const margin = Math.max((range[1] - range[0]) * 0.012, range[0] === range[1] ? 1 : 0);
   const heights = heightRange(drawing);
   const ticks = heightTicks(heights, log);
@@ -128,6 +131,12 @@ export function createPlot(
     font: `11px ${variable("--sans")}`,
     ticks: { show: false },
   };
+
+  /** A day is named under the first of its orders that has a label. */
+  function orderLabels(xs: number[]): string[] {
+    const days = xs.map((x) => day(times.get(x) ?? ""));
+    return xs.map((x, i) => `${orderLabel(x)}\n${days[i] === days[i - 1] ? "" : days[i]}`);
+  }
 
   /** Orders whose labels fit side by side, counted from the newest. */
   function orderTicks(plot: uPlot): number[] {
@@ -141,7 +150,7 @@ export function createPlot(
   const options: uPlot.Options = {
     width: parent.clientWidth,
     height: drawing.height,
-    padding: [24, Math.max(12, labelWidth / 2 - 18), 0, 0],
+    padding: [24, Math.max(12, labelWidth / 2 - 15), 0, 0],
     legend: { show: false },
     cursor: {
       x: false,
@@ -157,10 +166,10 @@ export function createPlot(
     axes: [
       {
         ...axis,
-        size: 28,
+        size: 42,
         grid: { show: false },
         splits: orderTicks,
-        values: (_, xs) => xs.map(orderLabel),
+        values: (_, xs) => orderLabels(xs),
       },
       {
         ...axis,

@@ -56,7 +56,7 @@ function Tooltip({ point: { trace, index } }: { point: Point }) {
       </div>
       <div>
         <strong>{line.failed[index] ? "failed" : amount(value, unit)}</strong>{" "}
-        {value != null && !!before && (
+        {value != null && !!before && !line.failed[index] && !line.failed[index - 1] && (
           <span class="muted">{percent(value / before - 1)} from the point before</span>
         )}
       </div>

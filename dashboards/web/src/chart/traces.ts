@@ -52,12 +52,17 @@ function median(values: number[]): number | undefined {
   return low === undefined || high === undefined ? undefined : (low + high) / 2;
 }
 
-/** Relative heights are multiples of the first value in view. A log scale has no place for 0. */
+/**
+ * Relative heights are multiples of the first value in view. A log scale has no place for 0, and
+ * what a failing test costs would pass for a gain.
+ */
 export function tracesOf(lines: Line[], relative: boolean, log: boolean): Trace[] {
   return lines.map((line, number) => {
-    const base = relative ? Math.abs(line.value.find((value) => value) ?? 1) : 1;
-    const y = line.value.map((value) =>
-      value === null || (log && value <= 0) ? null : value / base,
+    const base = relative
+      ? Math.abs(line.value.find((value, i) => value && !line.failed[i]) ?? 1)
+      : 1;
+    const y = line.value.map((value, i) =>
+      value === null || line.failed[i] || (log && value <= 0) ? null : value / base,
     );
     return { line, number, label: labelOf(line, lines), y };
   });

@@ -2,7 +2,7 @@
 import { Fragment } from "preact";
 import { useApi } from "../api/client";
 import type { ComparedTest, Comparison, Metric, TestComparison } from "../api/types";
-import { amount, percent, unitOf } from "../format";
+import { amount, count, percent, unitOf } from "../format";
 import { to } from "../links";
 import { amend, useQuery } from "../location";
 import { RequestSeries } from "../regression/request_series";
@@ -14,12 +14,14 @@ import { Link } from "../ui/link";
 import { Loaded } from "../ui/states";
 import { Delta } from "../ui/text";
 
-export const intervalText = (low: number | null, high: number | null) =>
-  low === null || high === null
-    ? "noise unknown"
-    : low === high
-      ? "exact"
-      : `${percent(low)} to ${percent(high)}`;
+export function intervalText(low: number | null, high: number | null): string {
+  if (low === null || high === null) return "noise unknown";
+  if (high - low < 1e-4) return low === high ? "exact" : "within ±0.01%";
+  const same = percent(low) === percent(high);
+  return same
+    ? `within ${percent(high - low).replace("+", "±")}`
+    : `${percent(low)} to ${percent(high)}`;
+}
 
 /** The change and its interval, on a scale from -reach to +reach that all rows share. */
 function Interval({ row, reach }: { row: ComparedTest; reach: number }) {
@@ -48,11 +50,20 @@ function Parts({ parts, metric }: { parts: TestComparison; metric: Metric }) {
   const growth = ({ before, after }: { before: number | null; after: number | null }) =>
     Math.abs((after ?? 0) - (before ?? 0));
   if (byFunction) {
+    // The largest differences come first, so the functions end with the first that is unchanged.
+    const changed = parts.functions.filter((one) => growth(one) > 0);
+    const unchanged =
+      changed.length < parts.functions.length ? parts.total - paging.offset - changed.length : 0;
     return (
-      <>
-        <Amounts what="Function" measure="instructions executed" unit="" rows={parts.functions} />
-        <Pager total={parts.total} name="functions" {...paging} />
-      </>
+      <div>
+        <Amounts what="Function" measure="instructions executed" unit="" rows={changed} />
+        {unchanged > 0 && (
+          <p class="body more muted">
+            {count(unchanged, "function is", "functions are")} unchanged.
+          </p>
+        )}
+        <Pager total={parts.total - unchanged} name="functions" {...paging} />
+      </div>
     );
   }
   if (!byFile) return <p class="body muted">Only the totals of this test were stored.</p>;
@@ -123,7 +134,7 @@ export function Rows({ comparison }: { comparison: Comparison }) {
   if (!metric || rows.length === 0) return null;
   const sort = query.get("sort") ?? (metric.bigger_is_better ? "change" : "-change");
   const reach = Math.max(
-    0.01,
+    0.05,
     ...rows.flatMap(({ change, low, high }) =>
       [change, low, high].map((one) => Math.abs(one ?? 0)),
     ),

@@ -1,9 +1,10 @@
 import { useApi } from "../api/client";
 import type { Comparison, MetricSummary, SourceRun, StatusChange } from "../api/types";
 import { intervalText, Rows } from "../compare/rows";
-import { count, percent } from "../format";
+import { byKind, count, percent } from "../format";
 import { to } from "../links";
 import { amend, go, here, type Query, useQuery } from "../location";
+import { RequestSeries } from "../regression/request_series";
 import { Commits } from "../ui/commits";
 import { Filter, Pager, usePaging } from "../ui/controls";
 import { Icon } from "../ui/icon";
@@ -96,7 +97,8 @@ function Pickers({ sources, after, data }: { sources: Sources; after: string; da
 
 function Geomean({ metric, current }: { metric: MetricSummary; current: boolean }) {
   const { name, geomean, low, high, worse, better } = metric;
-  const sure = low !== null && high !== null && (low > 0 || high < 0) && worse + better > 0;
+  const sure =
+    low !== null && high !== null && (low > 0 || high < 0) && Math.abs(geomean ?? 0) >= 0.001;
   const tone = !sure ? "" : (geomean ?? 0) > 0 === metric.bigger_is_better ? "good" : "bad";
   return (
     <Link
@@ -104,7 +106,15 @@ function Geomean({ metric, current }: { metric: MetricSummary; current: boolean 
       current={current}
     >
       <span>{name}</span>
-      <strong class={tone}>{percent(geomean)}</strong>
+      <strong class={tone}>
+        {percent(geomean)}{" "}
+        {sure && (
+          <Icon
+            name={tone === "bad" ? "warning" : "check"}
+            label={tone === "bad" ? "worse" : "better"}
+          />
+        )}
+      </strong>
       <span class="detail">{intervalText(low, high)}</span>
       <span class="detail">
         {[worse > 0 && `${worse} worse`, better > 0 && `${better} better`]
@@ -118,15 +128,21 @@ function Geomean({ metric, current }: { metric: MetricSummary; current: boolean 
 function Outcome({ change: { before, after } }: { change: StatusChange }) {
   if (after === null) return <Badge>Not run</Badge>;
   if (after === "pass") return <Badge tone="good">{before === null ? "New test" : "Mended"}</Badge>;
+  if (before === after) return <Badge>Still fails</Badge>;
   return before === "pass" || before === null ? (
     <Badge tone="bad">New failure</Badge>
   ) : (
-    <Badge>Still fails</Badge>
+    <Badge tone="bad">Fails differently</Badge>
   );
 }
 
-function Failures({ comparison: { failures, failures_total: total } }: { comparison: Comparison }) {
+function Failures({
+  comparison: { failures, failures_total: total, before, after },
+}: {
+  comparison: Comparison;
+}) {
   if (total === 0) return null;
+  const bisectable = after.source.origin === "nightly" && before.source.id === after.source.id;
   return (
     <Card title="Failures">
       <div class="limited">
@@ -136,7 +152,7 @@ function Failures({ comparison: { failures, failures_total: total } }: { compari
               <th>Test</th>
               <th class="wide">Before</th>
               <th>After</th>
-              <th />
+              <th colSpan={2} />
             </tr>
           </thead>
           <tbody>
@@ -155,6 +171,20 @@ function Failures({ comparison: { failures, failures_total: total } }: { compari
                 <td class="snug">
                   <Outcome change={change} />
                 </td>
+                {bisectable && (
+                  <td class="wide snug">
+                    {change.before === "pass" && change.after !== null && (
+                      <RequestSeries
+                        label="Bisect"
+                        source={after.source.id}
+                        test={change.test}
+                        metric="status"
+                        good={before.order}
+                        bad={after.order}
+                      />
+                    )}
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>
@@ -211,7 +241,7 @@ function Result({ comparison, request }: { comparison: Comparison; request: Quer
           <section>
             <h3>Geomean of the tests that both runs have</h3>
             <nav class="geomeans" aria-label="Metrics">
-              {metrics.map((one) => (
+              {byKind(metrics).map((one) => (
                 <Geomean key={one.name} metric={one} current={one.name === metric.name} />
               ))}
             </nav>

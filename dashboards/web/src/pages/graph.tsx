@@ -110,7 +110,7 @@ function SeriesTable({ traces, series }: { traces: Trace[]; series: SeriesKey[] 
       </thead>
       <tbody>
         {traces.map(({ line, number, label }) => {
-          const values = line.value.filter((value) => value !== null);
+          const values = line.value.filter((value, i) => value !== null && !line.failed[i]);
           return (
             <tr key={number}>
               <td class="name">

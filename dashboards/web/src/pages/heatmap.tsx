@@ -11,13 +11,11 @@ import { Link } from "../ui/link";
 import { SourceSelect, type Sources, WithSources } from "../ui/sources";
 import { Empty, Loaded } from "../ui/states";
 
-const signs: Record<CellState, string> = {
-  worse: "▲",
-  better: "▼",
-  failed: "×",
-  same: "",
-  missing: "·",
-};
+/** An arrow points the way that the value went. */
+function signOf(state: CellState, { metric }: HeatMap): string {
+  const [worse, better] = metric?.bigger_is_better ? ["▼", "▲"] : ["▲", "▼"];
+  return { worse, better, failed: "×", same: "", missing: "·" }[state];
+}
 
 function shade(change: number | null | undefined): string {
   const size = Math.abs(change ?? 0);
@@ -132,7 +130,7 @@ function Grid({ map }: { map: HeatMap }) {
                         label={account(map, row, night)}
                         tabIndex={i === 0 && night === runs.length - 1 ? 0 : -1}
                       >
-                        {signs[state]}
+                        {signOf(state, map)}
                       </Link>
                     </td>
                   );
@@ -196,7 +194,7 @@ function View({ sources }: { sources: Sources }) {
             <p class="body key">
               {key.map(([state, text]) => (
                 <span key={state}>
-                  <span class={`cell medium ${state}`}>{signs[state]}</span> {text}
+                  <span class={`cell medium ${state}`}>{signOf(state, map)}</span> {text}
                 </span>
               ))}
               <span>Shades deepen at 2% and 10%.</span>

@@ -3,7 +3,7 @@ import { inReport, useApi } from "../api/client";
 import type { Overview } from "../api/regression_types";
 import type { Kind, SourceStatus } from "../api/types";
 import { Sparkline } from "../chart/sparkline";
-import { absent, count, moment } from "../format";
+import { absent, count, day } from "../format";
 import { to } from "../links";
 import { url } from "../location";
 import { RegressionRows } from "../regression/list";
@@ -15,7 +15,7 @@ import { describe } from "../ui/sources";
 import { Loaded, NoResultsYet } from "../ui/states";
 import { Badge, Revision, type Tone, When } from "../ui/text";
 
-const shownAtFirst = 8;
+const shownAtFirst = 6;
 const trendNames: [Kind, string][] = [
   ["run", "Run time"],
   ["compile", "Compile time"],
@@ -30,7 +30,7 @@ interface Verdict {
 }
 
 /** Green takes more than the lack of regressions: a night that did not run has shown nothing. */
-function verdictOf({ sources, regressions, regressions_total: total }: Overview): Verdict {
+function verdictOf({ sources, regressions, regressions_total: total, now }: Overview): Verdict {
   const some = <T,>(list: T[], test: (item: T) => unknown, one: string, many: string) => {
     const n = list.filter(test).length;
     return n > 0
@@ -48,12 +48,25 @@ function verdictOf({ sources, regressions, regressions_total: total }: Overview)
   );
   const late = [
     ...some(sources, (s) => s.error, "job could not finish", "jobs could not finish"),
+    ...some(
+      sources,
+      (s) => !s.last && !s.running && !s.error,
+      "job or machine has had no night",
+      "jobs or machines have had no night",
+    ),
     ...some(sources, (s) => s.overdue, "job or machine is overdue", "jobs or machines are overdue"),
   ];
   const running = some(sources, (s) => s.running, "job is running now", "jobs are running now");
   const failing = sources.reduce((sum, { last }) => sum + (last?.failures ?? 0), 0);
   if (total > 0) {
+    const fresh = some(
+      regressions,
+      (r) => Date.parse(now) - Date.parse(r.found) < 24 * 3600_000,
+      "is new today",
+      "are new today",
+    );
     const remarks = [
+      ...(fresh.length > 0 ? fresh : regressions.length === total ? ["none is new today"] : []),
       ...some(regressions, (r) => r.severity === "failure", "makes tests fail", "make tests fail"),
       ...some(
         regressions,
@@ -143,12 +156,11 @@ function SourceBadges({ source }: { source: SourceStatus }) {
         </Badge>
       )}
       {overdue && (
-        <span title={due ? `Due by ${moment(due)}` : undefined}>
-          <Badge tone="warn" icon="clock">
-            Overdue
-          </Badge>
-        </span>
+        <Badge tone="warn" icon="clock">
+          Overdue{due && ` since ${day(due)}`}
+        </Badge>
       )}
+      {!last && !running && !error && <Badge>No night yet</Badge>}
       {running && (
         <Badge tone="info" icon="clock">
           Running
@@ -168,7 +180,7 @@ function SourceRow({ source }: { source: SourceStatus }) {
   return (
     <tr>
       <td class="name">
-        <Link class="title" to={last && to.source(id)}>
+        <Link class="title" to={to.source(id)}>
           {source.name}
         </Link>
         <p class="detail">{describe(source)}</p>
@@ -248,7 +260,7 @@ export function OverviewView({
         </div>
         {newest && (
           <p class="muted">
-            Last night <When time={newest} />
+            Last run <When time={newest} />
           </p>
         )}
       </header>

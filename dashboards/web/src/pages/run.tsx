@@ -1,6 +1,6 @@
 import { useApi } from "../api/client";
 import type { Run } from "../api/types";
-import { amount, count, moment, short } from "../format";
+import { amount, byKind, count, moment, short } from "../format";
 import { to } from "../links";
 import { useQuery } from "../location";
 import { Filter, Pager, usePaging } from "../ui/controls";
@@ -11,8 +11,8 @@ import { Empty, Loaded } from "../ui/states";
 import { Badge, CommitLink, Log, Status } from "../ui/text";
 
 function Results({ run }: { run: Run }) {
-  const metrics = run.metrics.filter(
-    ({ name, kind }) => kind !== "status" && run.results.some(({ values }) => values[name] != null),
+  const metrics = byKind(run.metrics).filter(({ name }) =>
+    run.results.some(({ values }) => values[name] != null),
   );
   return (
     <Table class="results">

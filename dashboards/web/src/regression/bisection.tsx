@@ -103,7 +103,7 @@ export function BisectionState({ bisection }: { bisection: BisectionHead }) {
     <Badge icon="check">Finished</Badge>
   ) : (
     <Badge tone="warn" icon="clock">
-      Interrupted
+      Not concluded
     </Badge>
   );
 }
@@ -158,7 +158,7 @@ export function BisectionView({ bisection, culprit }: { bisection: Bisection; cu
             <summary class="probe">
               <span class="commit">
                 <Revision name={revision} />
-                {revision === culprit && <Badge tone="bad">culprit</Badge>}
+                {revision === culprit && finding !== "good" && <Badge tone="bad">culprit</Badge>}
                 <span class="subject" title={subjects.get(revision) ?? undefined}>
                   {subjects.get(revision)}
                 </span>

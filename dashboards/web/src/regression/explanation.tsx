@@ -40,10 +40,14 @@ export function ExplanationView({ explanation }: { explanation: Explanation }) {
           facts={telling.map(({ name, done, note }) => [
             capital(name),
             done ? (
-              note
+              name === "reproducer" ? (
+                note.replace(`${reproducer}\n`, "")
+              ) : (
+                note
+              )
             ) : (
               <span key={name} class="muted">
-                Not found: {note}
+                {note}
               </span>
             ),
           ])}

@@ -1,6 +1,7 @@
 import type { Brief } from "../api/regression_types";
 import { count } from "../format";
 import { to } from "../links";
+import { Icon } from "../ui/icon";
 import { Link } from "../ui/link";
 import { Revision, When } from "../ui/text";
 import {
@@ -17,11 +18,12 @@ import {
 const nameOf = (author: string) => author.replace(/\s*<[^<>]*>$/, "") || author;
 
 function Row({ regression }: { regression: Brief }) {
+  const failure = regression.severity === "failure" && !regression.improvement;
   const { id, culprit, worst, changes, sources } = regression;
   return (
     <li>
       <div class={`size ${toneOf(regression)}`}>
-        <strong>{size(regression)}</strong>
+        <strong>{failure ? <Icon name="fail" /> : size(regression)}</strong>
         <span>{severityName(regression)}</span>
       </div>
       <div class="what">

@@ -71,9 +71,10 @@ export function RequestButton({
   );
 }
 
-/** The newest request, unless it is over and all went well. */
-export function RequestNotice({ request }: { request: QueueItem | null }) {
-  if (!request || request.state === "done" || request.state === "cancelled") return null;
+/** The newest request, unless the page shows what came of it. */
+export function RequestNotice({ regression: { request, culprit } }: { regression: Regression }) {
+  if (!request || (request.state === "done" && culprit) || request.state === "cancelled")
+    return null;
   const failed = request.state === "failed";
   return (
     <p class={`notice ${failed ? "warn" : "info"}`} role="status">

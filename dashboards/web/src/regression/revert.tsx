@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { apiUrl, inReport, useApi } from "../api/client";
-import type { EffectKind, Regression, Revert } from "../api/regression_types";
+import type { Effect, EffectKind, Regression, Revert } from "../api/regression_types";
 import { capital, shellWord, short } from "../format";
 import { Icon, type IconName } from "../ui/icon";
 import { Card, Facts } from "../ui/layout";
@@ -29,12 +29,14 @@ const realTime = {
   unclear: "It was measured, and shows neither a gain nor its absence.",
 };
 
-function Lines({ lines }: { lines: string[] }) {
+function Lines({ lines }: { lines: Effect[] }) {
   const [all, setAll] = useState(lines.length <= 6);
   return (
     <ul>
       {(all ? lines : lines.slice(0, 5)).map((line, i) => (
-        <li key={i}>{line}</li>
+        <li key={i}>
+          <strong>{line.test}</strong> {line.text} <span class="muted">{line.job}</span>
+        </li>
       ))}
       {!all && (
         <li>
@@ -59,7 +61,7 @@ function Effects({ revert }: { revert: Revert }) {
               <Icon name={none ? "pass" : icon} />
               {name}
             </dt>
-            <dd>{none ? "No test" : <Lines lines={revert[kind].map(({ text }) => text)} />}</dd>
+            <dd>{none ? "No test" : <Lines lines={revert[kind]} />}</dd>
           </div>
         );
       })}
@@ -69,9 +71,11 @@ function Effects({ revert }: { revert: Revert }) {
 
 const patchName = (id: number) => `revert-${id}.patch`;
 
-/** A report carries the patch, and a server has it at a route. */
+/** A server has the patch at a route. A report carries it, if it is text. */
+const useCarriedPatch = ({ patch }: Revert) => useApi<string>(inReport() ? patch : null).data;
+
 function Download({ id, revert }: { id: number; revert: Revert }) {
-  const carried = useApi<string>(inReport() ? revert.patch : null).data;
+  const carried = useCarriedPatch(revert);
   if (inReport() && !carried) return null;
   const href = carried
     ? `data:text/x-patch;charset=utf-8,${encodeURIComponent(carried)}`
@@ -96,6 +100,7 @@ function Prepared({ regression, revert }: { regression: Regression; revert: Reve
       ? "Verified and recommended"
       : "Verified, but not recommended";
   const hashes = (list: string[]) => list.map(short).join(", ");
+  const carried = useCarriedPatch(revert);
   const address = inReport() ? "" : new URL(apiUrl(revert.patch), location.href).href;
   return (
     <div class="body stack">
@@ -114,8 +119,8 @@ function Prepared({ regression, revert }: { regression: Regression; revert: Reve
           ["Kept as at the tip", revert.kept_files.join(", ")],
           ["Measured without", hashes(revert.measured_without)],
           ...revert.actions.map(
-            ({ kind, state, branch: pushed, detail }): [string, ComponentChildren] => [
-              capital(kind.replace("-", " ")),
+            ({ action, state, branch: pushed, detail }): [string, ComponentChildren] => [
+              capital(action.replace("-", " ")),
               <>
                 {state}
                 {pushed && (
@@ -134,13 +139,8 @@ function Prepared({ regression, revert }: { regression: Regression; revert: Reve
           ),
         ]}
       />
-      <Command
-        text={
-          address
-            ? `curl -fsS ${shellWord(address)} | git am`
-            : `git am ${patchName(regression.id)}`
-        }
-      />
+      {address && <Command text={`curl -fsS ${shellWord(address)} | git am`} />}
+      {carried && <Command text={`git am ${patchName(regression.id)}`} />}
       {clone && branch && (
         <details class="inline">
           <summary>As a branch, on the machine that tested it</summary>

@@ -108,7 +108,7 @@ function Summary({ regression }: Props) {
             ["Author", culprit?.author],
             ["Committed", culprit?.date && <When time={culprit.date} />],
             [
-              "Range",
+              !regression.compiler && regression.candidates_total > 1 ? "Most likely" : "Range",
               !culprit && good && bad && (
                 <OutsideLink href={regression.range_url}>
                   after <Revision name={good} />, up to <Revision name={bad} />
@@ -144,7 +144,7 @@ function History({ graph }: { graph: Graph }) {
         label="History of the worst changes"
         range={extentOf(graph.series)}
         log={false}
-        height={250}
+        height={290}
         onPick={inReport() ? undefined : onPick}
         {...{ traces, relative, picked }}
       />
@@ -162,8 +162,13 @@ function History({ graph }: { graph: Graph }) {
   );
 }
 
-function HistoryCard({ id }: { id: number }) {
-  const reply = useApi<Graph>(`regressions/${id}/graph`);
+function HistoryCard({ regression: { id, bisecting, verdict } }: Props) {
+  const reply = useApi<Graph>(
+    `regressions/${id}/graph`,
+    {},
+    () => (bisecting ? 5 : undefined),
+    `${bisecting} ${verdict}`,
+  );
   const series =
     reply.data?.series.map(({ source, test, metric }) => ({
       source: source.id,
@@ -258,6 +263,12 @@ function Changes({ regression, offset, limit }: Props & { offset: number; limit:
 function Search({ regression }: Props) {
   const { bisections, culprit, candidates, kind, improvement, compiler } = regression;
   if (kind === "drift" || improvement || (culprit && bisections.length === 0)) return null;
+  // The first search does the work, and those of other tests mostly confirm it.
+  const found = bisections.filter(({ probes }) =>
+    probes.some(({ revision, side }) => revision === culprit?.revision && side === "bad"),
+  );
+  const main = bisections.find(({ running }) => running) ?? found[0] ?? bisections.at(-1);
+  const others = bisections.filter((one) => one !== main);
   const ask = !culprit && !regression.bisecting && (
     <RequestButton regression={regression} action="bisect" label="Request a bisection" />
   );
@@ -274,8 +285,17 @@ function Search({ regression }: Props) {
           )}
         </p>
       )}
-      {bisections.map((one) => (
-        <BisectionView key={one.id} bisection={one} culprit={culprit?.revision} />
+      {main && <BisectionView bisection={main} culprit={culprit?.revision} />}
+      {others.map((one) => (
+        <details key={one.id} class="fold">
+          <summary>
+            Also bisected: {one.test}{" "}
+            <span class="muted">
+              {one.metric} in {one.job}
+            </span>
+          </summary>
+          <BisectionView bisection={one} culprit={culprit?.revision} />
+        </details>
       ))}
       {!culprit && candidates.length > 0 && (
         <details class="fold" open={candidates.length <= 10}>
@@ -324,10 +344,10 @@ export function RegressionView({
   return (
     <>
       <Head regression={regression} />
-      <RequestNotice request={regression.request} />
+      <RequestNotice regression={regression} />
       <div class="columns">
         <Summary regression={regression} />
-        <HistoryCard id={regression.id} />
+        <HistoryCard regression={regression} />
       </div>
       <RevertCard regression={regression} />
       <Changes regression={regression} offset={offset} limit={limit} />

@@ -87,7 +87,13 @@ function SearchBox() {
   return (
     <form class="with-icon" onSubmit={submit}>
       <Icon name="search" />
-      <input type="search" name="q" aria-label="Search" placeholder="Test, hash or subject" />
+      <input
+        type="search"
+        name="q"
+        aria-label="Search"
+        placeholder="Search"
+        title="By test, hash or subject"
+      />
     </form>
   );
 }

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useApi } from "../api/client";
 import type { RunList, RunRef, Source, SourceDetail } from "../api/types";
-import { day, short } from "../format";
+import { byKind, day, short } from "../format";
 import { Combobox } from "./combobox";
 import { type Choice, Select } from "./controls";
 import { Loaded, NoResultsYet } from "./states";
@@ -113,11 +113,11 @@ export function TestPicker({ label, source, shown, geomean, onPick }: TestPicker
   );
 }
 
-/** The names of a source's numeric metrics, those of run time first. */
+/** The names of a source's numeric metrics, those with recent values first. */
 export function useMetrics(source: string): string[] {
   const { data } = useApi<SourceDetail>(`sources/${encodeURIComponent(source)}`, { last: 1 });
   const numeric = data?.metrics.filter(({ type }) => type === "Real") ?? [];
-  return ["run", "compile", "size", "other"].flatMap((kind) =>
-    numeric.filter((metric) => metric.kind === kind).map(({ name }) => name),
-  );
+  const names = byKind(numeric).map(({ name }) => name);
+  const isRecent = (name: string) => data?.recent_metrics.includes(name);
+  return [...names.filter(isRecent), ...names.filter((name) => !isRecent(name))];
 }

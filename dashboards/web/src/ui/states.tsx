@@ -42,8 +42,8 @@ function Advice({ status }: { status: number }) {
   if (status === 404)
     return (
       <>
-        It may have been deleted. <Link to="search">Search</Link> for it, or go to the{" "}
-        <Link to={to.overview}>overview</Link>.
+        Try the <Link to="search">search</Link>, or go to the <Link to={to.overview}>overview</Link>
+        .
       </>
     );
   if (status === 400)
