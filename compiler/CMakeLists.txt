@@ -39,6 +39,21 @@ foreach(tool nj-llc nj-mc njcc)
   install(TARGETS ${tool} COMPONENT compiler)
 endforeach()
 
+# Built by compiler/fuzz/run. Only what reads or writes machine code is instrumented. Without the
+# option there is just the object file, so that it is compiled and linted like the rest.
+option(NIGHTJAR_FUZZ "Build the assembler's libFuzzer target; needs Clang" OFF)
+add_library(nj_fuzz_target OBJECT fuzz/assembler_fuzzer.cpp)
+if(NIGHTJAR_FUZZ)
+  set(fuzzed ${sources})
+  list(FILTER fuzzed INCLUDE REGEX "/compiler/(assembler|mc|target/[^/]+)/[^/]+$")
+  list(FILTER fuzzed EXCLUDE REGEX "/(select|lower|frame\\.|object_code|module_writer)[^/]*$|hooks[^/]*$")
+  set_source_files_properties(${fuzzed} PROPERTIES COMPILE_OPTIONS
+    "-O1;-gline-tables-only;-D_GLIBCXX_ASSERTIONS;-fsanitize=fuzzer-no-link,address,undefined;-fno-sanitize-recover=all")
+  add_executable(nj-mc-fuzzer)
+  target_link_libraries(nj-mc-fuzzer PRIVATE nj_fuzz_target nj_codegen)
+  target_link_options(nj-mc-fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
+endif()
+
 nightjar_unit_tests(compiler-tests nj_codegen)
 if(NIGHTJAR_TESTS)
   target_compile_definitions(compiler-tests PRIVATE LLVM_TOOLS="${llvm_bindir}")

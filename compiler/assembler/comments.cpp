@@ -60,14 +60,11 @@ private:
     at_ += isInLine() && text_[at_] == '\'' ? 1 : 0;
   }
 
-  /// One without an end keeps its start, for the assembler to report.
   void skipBlockComment() {
     const std::size_t end = text_.find("*/", at_ + 2);
-    if (end != std::string::npos)
-      return blankUpTo(end + 2);
-    text_[at_ + 1] = '/';
-    at_ += 2;
-    blankUpTo(text_.size());
+    if (end == std::string::npos)
+      buffer_.openComment = buffer_.start + at_;
+    blankUpTo(end != std::string::npos ? end + 2 : text_.size());
   }
 
   bool startsLineComment(char c) {

@@ -47,7 +47,6 @@ void Assembler::beginData(bool isZero) {
     throw Unsupported("the section " + into.name + " can hold only zeros");
   if (!into.lastMarker.empty() || (!format.dataMarker.empty() && into.parent != noSection))
     object_.mark(section(), format.dataMarker);
-  recordLine(*this, false);
 }
 
 void Assembler::emitInstruction(std::string_view bytes, std::span<const Fixup> fixups,
@@ -81,6 +80,7 @@ void Assembler::emitBytes(std::string_view bytes) {
     return;
   input.spend(2 * bytes.size());
   beginData(bytes.find_first_not_of('\0') == std::string_view::npos);
+  recordLine(*this, false);
   if (present().type == SHT_NOBITS)
     present().appendZeros(bytes.size());
   else
@@ -99,6 +99,7 @@ void Assembler::emitData(const Sum& value, unsigned bytes) {
     throw Unsupported("a value with this suffix needs at least four bytes");
   input.spend(2 * sizeof(Fixup));
   beginData(false);
+  recordLine(*this, false);
   present().fixups.push_back({present().size(), value.symbol, value.addend, value.kind,
                               static_cast<std::uint8_t>(bytes), value.minus, input.origin()});
   present().appendZeros(bytes);
@@ -131,7 +132,7 @@ void Assembler::emitStretch(Stretch stretch) {
   }
   if (into.type != SHT_NOBITS)
     input.spend(2 * count);
-  appendPadding(into, stretch, count, object_.emitter);
+  appendPadding(into, stretch, count, object_);
 }
 
 } // namespace nj::assembler

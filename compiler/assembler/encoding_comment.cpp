@@ -7,7 +7,8 @@
 namespace nj::assembler {
 namespace {
 
-constexpr std::size_t commentColumn = 40;
+constexpr std::size_t commentColumn = 48;
+constexpr std::size_t noteColumn = 40;
 
 std::string hexadecimal(unsigned char byte) {
   constexpr std::string_view digits = "0123456789abcdef";
@@ -18,7 +19,7 @@ std::string hexadecimal(unsigned char byte) {
 std::uint64_t maskOf(const Fixup& fixup, const Emitter& emitter) {
   std::uint64_t mask = 0;
   if ((emitter.format().flagsOf(fixup.kind) & FixupRow::Plain) == 0 && fixup.bytes != 0) {
-    for (const std::int64_t value : {-1, -4, 4, 7, 16, -0x10001}) {
+    for (const std::int64_t value : {-1, -4, 16, 0xFFF, 0xFFFFFFC, -0x10001}) {
       std::array<char, 16> place = {};
       try {
         emitter.storeAddend({0, noSymbol, value, fixup.kind, fixup.bytes}, place.data());
@@ -72,7 +73,7 @@ void appendEncoding(std::string& line, char comment, std::string_view bytes,
     for (unsigned bit = 0; bit < 8U * fixup.bytes; ++bit)
       if ((mask >> bit & 1) != 0)
         letters.at(8 * fixup.offset + bit) = letter;
-    notes += "\n" + std::string(commentColumn, ' ') + comment + "   fixup " + letter++ +
+    notes += "\n" + std::string(noteColumn, ' ') + comment + "   fixup " + letter++ +
              " - offset: " + std::to_string(fixup.offset) + ", value: " + valueText(fixup, object);
   }
   std::size_t column = 0;

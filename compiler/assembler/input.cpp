@@ -69,6 +69,9 @@ void Input::push(const Frame& frame) {
     throw Fatal("macros and files are nested more than " + std::to_string(deepestNesting) +
                 " deep");
   frames_.push_back(frame);
+  if (const Buffer& buffer = *frame.body.buffer;
+      buffer.openComment != 0 && frame.body.text.size() == buffer.text.size())
+    error(buffer.openComment, "this comment has no end");
 }
 
 void Input::pushFile(std::string name, std::string text) {

@@ -47,7 +47,7 @@ void align(Assembler& assembler, Cursor& cursor, int variant) {
       stretch.limit = limit;
   // Compilers ask for the one-byte no-operation, and expect longer ones.
   std::string nop;
-  assembler.object().emitter.appendNops(nop, 1);
+  assembler.object().appendNops(nop, 1);
   if (stretch.patternBytes == 1 && static_cast<char>(stretch.pattern) == nop[0] &&
       (assembler.present().flags & SHF_EXECINSTR) != 0)
     stretch.pattern = stretch.patternBytes = 0;
@@ -81,7 +81,7 @@ void nops(Assembler& assembler, Cursor& cursor, int /*variant*/) {
   const std::int64_t count = assembler.constantIn(cursor, 0, 1 << 30, "the count");
   assembler.input.spend(count);
   std::string bytes;
-  assembler.object().emitter.appendNops(bytes, count);
+  assembler.object().appendNops(bytes, count);
   assembler.emitBytes(bytes);
 }
 
@@ -123,6 +123,14 @@ constexpr Directive directives[] = {
 } // namespace
 
 void advanceTo(Assembler& assembler, const Sum& offset, std::uint8_t byte) {
+  // A known distance, as in `. = . + 4`, leaves the labels after it at known distances too.
+  if (offset.symbol != noSymbol && offset.minus == noSymbol) {
+    const auto count =
+        assembler.symbols.knownValue({offset.symbol, assembler.label(), offset.addend});
+    if (count && *count >= 0)
+      return assembler.emitStretch(
+          {.kind = Kind::Fill, .value = {.addend = *count}, .patternBytes = 1, .pattern = byte});
+  }
   assembler.emitStretch(
       {.kind = Kind::Advance, .value = offset, .patternBytes = 1, .pattern = byte});
 }

@@ -32,6 +32,8 @@ struct Buffer {
   std::string_view body;
   Origin bodyOrigin = 0;
   std::vector<Marker> markers;
+  /// The start of a comment that has no end.
+  Origin openComment = 0;
   /// Made when first needed.
   mutable std::vector<std::uint32_t> lineStarts;
 

@@ -59,7 +59,7 @@ public:
     });
     std::uint64_t common = 0;
     for (std::size_t i = 0; i < frames.size(); ++i) {
-      if (i == 0 || keyOf(*frames[i]) != keyOf(*frames[i - 1]))
+      if (i == 0 || !shareCommonEntry(*frames[i], *frames[i - 1]))
         common = writeCommonEntry(*frames[i]);
       writeEntry(*frames[i], common, i + 1 == frames.size());
     }
@@ -69,8 +69,6 @@ private:
   using Key = std::tuple<std::string_view, std::uint8_t, std::uint8_t, bool, bool, std::uint32_t>;
 
   Key keyOf(const CallFrame& frame) const {
-    if (!isForUnwinder_)
-      return {{}, 0, 0, false, frame.isSimple, frame.returnColumn};
     return {isPresent(frame.personality) ? object_.symbols[frame.personality.symbol].name
                                          : std::string_view(),
             frame.personality.encoding,
@@ -78,6 +76,12 @@ private:
             frame.isSignal,
             frame.isSimple,
             frame.returnColumn};
+  }
+
+  bool shareCommonEntry(const CallFrame& left, const CallFrame& right) const {
+    return isForUnwinder_
+               ? keyOf(left) == keyOf(right)
+               : left.isSimple == right.isSimple && left.returnColumn == right.returnColumn;
   }
 
   void byte(std::uint64_t value) { section_.appendInteger(value, 1); }
@@ -254,10 +258,10 @@ std::string directiveFor(const FrameStep& step) {
     bool hasRegister, hasValue;
   };
   static constexpr Spelling spellings[] = {
-      {"def_cfa", true, true},         {"def_cfa_register", true, false},
-      {"def_cfa_offset", false, true}, {"offset", true, true},
-      {"register", true, true},        {"restore", true, false},
-      {"same_value", true, false},     {"undefined", true, false},
+      {"def_cfa", true, true},          {"def_cfa_register", true, false},
+      {"def_cfa_offset", false, true},  {"offset", true, true},
+      {"register", true, true},         {"restore", true, false},
+      {"same_value", true, false},      {"undefined", true, false},
       {"remember_state", false, false}, {"restore_state", false, false},
       {"escape", false, true}};
   const Spelling& spelling = spellings[static_cast<unsigned>(step.kind)];

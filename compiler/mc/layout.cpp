@@ -244,7 +244,7 @@ private:
     } else if (guess.value < 0) {
       throw LateError(stretch.origin, "the count is negative: " + std::to_string(guess.value));
     } else {
-      appendPadding(section, stretch, guess.size, object_.emitter);
+      appendPadding(section, stretch, guess.size, object_);
     }
   }
 
@@ -317,12 +317,12 @@ std::uint64_t paddingAt(const Stretch& alignment, std::uint64_t offset) {
 }
 
 void appendPadding(Section& section, const Stretch& stretch, std::uint64_t count,
-                   const Emitter& emitter) {
+                   const Object& object) {
   const bool isCode = stretch.patternBytes == 0 && (section.flags & SHF_EXECINSTR) != 0;
   if (section.type == SHT_NOBITS || (!isCode && stretch.pattern == 0)) {
     section.appendZeros(count);
   } else if (isCode) {
-    emitter.appendNops(section.bytes, count);
+    object.appendNops(section.bytes, count);
   } else {
     section.appendZeros(count % stretch.patternBytes);
     for (count /= stretch.patternBytes; count > 0; --count)

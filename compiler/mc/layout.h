@@ -18,6 +18,6 @@ void layOut(Object& object, std::uint64_t mostBytes = ~std::uint64_t{0});
 std::uint64_t paddingAt(const Stretch& alignment, std::uint64_t offset);
 /// `count` bytes of the stretch's pattern, or of no-operations.
 void appendPadding(Section& section, const Stretch& stretch, std::uint64_t count,
-                   const Emitter& emitter);
+                   const Object& object);
 
 } // namespace nj

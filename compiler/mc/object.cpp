@@ -86,11 +86,17 @@ void Object::align(SectionId section, std::uint64_t alignment) {
     append(section, {.kind = Stretch::Kind::Alignment,
                      .value = {.addend = static_cast<std::int64_t>(alignment)}});
   else if ((into.flags & SHF_EXECINSTR) != 0 && into.type != SHT_NOBITS)
-    emitter.appendNops(into.bytes, padding);
+    appendNops(into.bytes, padding);
   else
     into.appendZeros(padding);
   if (keepsListing)
     list(section, start, "\t.p2align\t" + std::to_string(std::countr_zero(alignment)));
+}
+
+void Object::appendNops(std::string& bytes, std::uint64_t count) const {
+  for (; count > longestNop; count -= longestNop)
+    emitter.appendNops(bytes, longestNop);
+  emitter.appendNops(bytes, count);
 }
 
 void Object::append(SectionId section, Stretch stretch) {

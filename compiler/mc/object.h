@@ -47,8 +47,6 @@ struct Symbol {
   /// Code finds its address, or its distance from the thread pointer, in the global offset table.
   bool isIndirect = false;
   ThreadModel threadModel = ThreadModel::GeneralDynamic;
-  /// A local function that only this module's ordinary, direct calls can reach.
-  bool isOnlyCalledHere = false;
   /// `value` is a plain number.
   bool isAbsolute = false;
   /// Otherwise the assembler makes it local when it defines it.
@@ -221,6 +219,7 @@ public:
   SymbolId sectionSymbol(SectionId section);
   /// Pads code with no-operations and data with zeros.
   void align(SectionId section, std::uint64_t alignment);
+  void appendNops(std::string& bytes, std::uint64_t count) const;
   /// Takes one byte of the section, which the caller lists.
   void append(SectionId section, Stretch stretch);
   /// If there is a listing: `text` stands for all from `start` to the section's present end.
@@ -259,6 +258,8 @@ public:
   bool isPositionIndependent = false;
   /// For the ELF header; at first those of the ObjectFormat.
   std::uint32_t flags;
+  /// For a processor that is slow with the target's longest no-operations.
+  std::uint64_t longestNop = ~std::uint64_t{0};
   std::deque<Section> sections;
   std::deque<Symbol> symbols;
   std::vector<Alias> aliases;

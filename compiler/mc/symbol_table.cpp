@@ -1,6 +1,5 @@
 #include "compiler/mc/symbol_table.h"
 
-#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 namespace nj {
@@ -26,15 +25,6 @@ ThreadModel threadModel(const llvm::GlobalValue& value, bool positionIndependent
   return std::max(safe, static_cast<ThreadModel>(value.getThreadLocalMode() - 1));
 }
 
-bool isOnlyCalledHere(const llvm::GlobalValue& value) {
-  return llvm::isa<llvm::Function>(value) && value.hasLocalLinkage() &&
-         value.getParent()->getModuleInlineAsm().empty() &&
-         llvm::all_of(value.uses(), [](const llvm::Use& use) {
-           const auto* call = llvm::dyn_cast<llvm::CallInst>(use.getUser());
-           return call != nullptr && call->isCallee(&use) && !call->isMustTailCall();
-         });
-}
-
 void describe(Symbol& symbol, const llvm::GlobalValue& value, bool positionIndependent) {
   const bool isDefinition = !value.isDeclarationForLinker();
   const bool isWeak = isDefinition ? value.isWeakForLinker() && !value.hasCommonLinkage()
@@ -45,7 +35,6 @@ void describe(Symbol& symbol, const llvm::GlobalValue& value, bool positionIndep
   symbol.visibility = value.hasHiddenVisibility()      ? STV_HIDDEN
                       : value.hasProtectedVisibility() ? STV_PROTECTED
                                                        : STV_DEFAULT;
-  symbol.isOnlyCalledHere = isOnlyCalledHere(value);
   if (value.isThreadLocal()) {
     symbol.type = STT_TLS;
     symbol.threadModel = threadModel(value, positionIndependent);

@@ -4,6 +4,14 @@
 // RUN: njcc -O2 -mllvm -verify %s %t.so -o %t && %{run} %t
 // RUN: njcc -O2 -mllvm -verify -fPIE -pie -Wl,-z,text %s %t.so -o %t && %{run} %t
 //
+// RUN: njcc %for-x86 -O2 -mllvm -verify -DLIBRARY -fPIC -shared -Wl,-z,text %s -o %t.so
+// RUN: njcc %for-x86 -O2 -mllvm -verify -fno-pic %s %t.so -o %t && %t
+// RUN: njcc %for-x86 -O2 -mllvm -verify -pie -Wl,-z,text %s %t.so -o %t && %t
+//
+// RUN: njcc %for-mips -O2 -mllvm -verify -DLIBRARY -fPIC -shared -Wl,-z,text %s -o %t.so
+// RUN: njcc %for-mips -O2 -mllvm -verify %s %t.so -o %t && %qemu-mips %t
+// RUN: njcc %for-mips -O2 -mllvm -verify -pie -Wl,-z,text %s %t.so -o %t && %qemu-mips %t
+//
 // The same code in a static executable, and as assembly.
 // RUN: njcc -O0 -DLIBRARY -fPIC -c %s -o %t.o && njcc -fPIC %s %t.o -o %t && %qemu %t
 // RUN: njcc -O2 -DLIBRARY -fPIC -c -emit-llvm %s -o %t.bc

@@ -1,0 +1,3 @@
+	.macro from_the_file value
+	.byte \value
+	.endm
