@@ -65,9 +65,10 @@ export const changeOf = (before: number | null | undefined, after: number | null
 export const count = (n: number, one: string, many = `${one}s`) =>
   `${n.toLocaleString("en-US")} ${n === 1 ? one : many}`;
 
+export const isHash = (revision: string) => /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(revision);
+
 /** Hashes are cut, and the names of releases and numbered orders are not. */
-export const short = (revision: string) =>
-  /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(revision) ? revision.slice(0, 10) : revision;
+export const short = (revision: string) => (isHash(revision) ? revision.slice(0, 10) : revision);
 
 export const moment = (time: string) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -104,5 +104,5 @@ scenario("a graph works by keyboard alone", async () => {
   await page.keyboard.press("ArrowLeft");
   await sees(".tooltip", "1059");
   await page.keyboard.press("Enter");
-  await sees("main", "No test changed by more than its noise");
+  await sees("main", "No test changed significantly");
 });

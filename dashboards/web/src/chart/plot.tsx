@@ -85,9 +85,11 @@ function ChangeMarks({ plot, traces, range }: { plot: uPlot } & Pick<Drawing, "t
     )
     .filter(({ x }) => x >= range[0] && x <= range[1])
     .sort((a, b) => Math.abs(b.change ?? 1e9) - Math.abs(a.change ?? 1e9));
+  const several = traces.length > 1;
   const labelled: typeof marks = [];
   for (const mark of marks)
-    if (labelled.every(({ left }) => Math.abs(left - mark.left) > 64)) labelled.push(mark);
+    if (labelled.every(({ left }) => Math.abs(left - mark.left) > (several ? 96 : 64)))
+      labelled.push(mark);
   return (
     <>
       {[...new Set(marks.map(({ left }) => left))].map((left) => (
@@ -103,6 +105,7 @@ function ChangeMarks({ plot, traces, range }: { plot: uPlot } & Pick<Drawing, "t
               class={worse ? "bad" : "good"}
               title={`${trace.label} got ${worse ? "worse" : "better"} at ${order}`}
             >
+              {several && <Swatch number={trace.number} />}
               {text}
             </Link>
           </span>

@@ -133,12 +133,13 @@ export function Rows({ comparison }: { comparison: Comparison }) {
   const { rows, metric } = comparison;
   if (!metric || rows.length === 0) return null;
   const sort = query.get("sort") ?? (metric.bigger_is_better ? "change" : "-change");
-  const reach = Math.max(
-    0.05,
-    ...rows.flatMap(({ change, low, high }) =>
-      [change, low, high].map((one) => Math.abs(one ?? 0)),
-    ),
-  );
+  // One wild row must not flatten the others, so it may run off the scale.
+  const ends = rows
+    .map(({ change, low, high }) =>
+      Math.max(...[change, low, high].map((one) => Math.abs(one ?? 0))),
+    )
+    .sort((a, b) => b - a);
+  const reach = Math.max(0.05, ends[Math.floor(ends.length / 10)] ?? 0);
   return (
     <Table class="compared">
       <thead>

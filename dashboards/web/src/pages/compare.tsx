@@ -115,11 +115,12 @@ function Geomean({ metric, current }: { metric: MetricSummary; current: boolean 
           />
         )}
       </strong>
-      <span class="detail">{intervalText(low, high)}</span>
+      <span class="detail">{geomean === null ? "not comparable" : intervalText(low, high)}</span>
       <span class="detail">
         {[worse > 0 && `${worse} worse`, better > 0 && `${better} better`]
           .filter(Boolean)
-          .join(", ") || "no test stands out"}
+          .join(", ") ||
+          (geomean !== null && "no test stands out")}
       </span>
     </Link>
   );
@@ -232,6 +233,7 @@ function Insignificant({ request, total }: { request: Query; total: number }) {
 
 function Result({ comparison, request }: { comparison: Comparison; request: Query }) {
   const { metric, metrics, commits, total, insignificant } = comparison;
+  const comparable = metrics.some(({ name, geomean }) => name === metric?.name && geomean !== null);
   const paging = usePaging(pageLength);
   return (
     <>
@@ -252,10 +254,16 @@ function Result({ comparison, request }: { comparison: Comparison; request: Quer
                 Change the filter, or choose another metric.
               </Empty>
             )}
-            {total === 0 && insignificant > 0 && (
+            {total === 0 && insignificant > 0 && !comparable && (
+              <p class="body muted">
+                These runs measured it in different ways or for different tests, so nothing can be
+                compared. Choose another metric, or two runs on one target.
+              </p>
+            )}
+            {total === 0 && insignificant > 0 && comparable && (
               <p class="body state good">
                 <Icon name="pass" />
-                No test changed by more than its noise.
+                No {request.q ? "matching " : ""}test changed significantly.
               </p>
             )}
             <Rows comparison={comparison} />
@@ -288,8 +296,7 @@ function Result({ comparison, request }: { comparison: Comparison; request: Quer
 
 export function ComparePage() {
   const query = useQuery();
-  const first = useApi<{ sources: Sources | [] }>(query.get("after") ? null : "sources").data
-    ?.sources[0];
+  const first = useSources().data?.[0];
   const after = query.get("after") || (first && `${first.id}@`);
   const request = {
     before: query.get("before"),

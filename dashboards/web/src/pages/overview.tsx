@@ -8,12 +8,14 @@ import { to } from "../links";
 import { url } from "../location";
 import { RegressionRows } from "../regression/list";
 import { Pager, usePaging } from "../ui/controls";
-import { Icon, type IconName } from "../ui/icon";
+import { Icon } from "../ui/icon";
 import { Card, Exports, Table, useTitle } from "../ui/layout";
 import { Link } from "../ui/link";
 import { describe } from "../ui/sources";
 import { Loaded, NoResultsYet } from "../ui/states";
-import { Badge, Revision, type Tone, When } from "../ui/text";
+import { Badge, Revision, When } from "../ui/text";
+
+import { verdictOf } from "../verdict";
 
 const shownAtFirst = 6;
 const trendNames: [Kind, string][] = [
@@ -21,110 +23,6 @@ const trendNames: [Kind, string][] = [
   ["compile", "Compile time"],
   ["size", "Size"],
 ];
-
-interface Verdict {
-  tone: Tone;
-  icon: IconName;
-  title: string;
-  remarks: string[];
-}
-
-/** Green takes more than the lack of regressions: a night that did not run has shown nothing. */
-function verdictOf({ sources, regressions, regressions_total: total, now }: Overview): Verdict {
-  const some = <T,>(list: T[], test: (item: T) => unknown, one: string, many: string) => {
-    const n = list.filter(test).length;
-    return n > 0
-      ? [
-          `${(list as unknown) === regressions && total > list.length ? "at least " : ""}${count(n, one, many)}`,
-        ]
-      : [];
-  };
-  const confirmed = regressions.some(({ state }) => state === "open");
-  const broken = some(
-    sources,
-    (s) => s.build_failed,
-    "job's compiler does not build",
-    "jobs' compilers do not build",
-  );
-  const late = [
-    ...some(sources, (s) => s.error, "job could not finish", "jobs could not finish"),
-    ...some(
-      sources,
-      (s) => !s.last && !s.running && !s.error,
-      "job or machine has had no night",
-      "jobs or machines have had no night",
-    ),
-    ...some(sources, (s) => s.overdue, "job or machine is overdue", "jobs or machines are overdue"),
-  ];
-  const running = some(sources, (s) => s.running, "job is running now", "jobs are running now");
-  const failing = sources.reduce((sum, { last }) => sum + (last?.failures ?? 0), 0);
-  if (total > 0) {
-    const fresh = some(
-      regressions,
-      (r) => Date.parse(now) - Date.parse(r.found) < 24 * 3600_000,
-      "is new today",
-      "are new today",
-    );
-    const remarks = [
-      ...(fresh.length > 0 ? fresh : regressions.length === total ? ["none is new today"] : []),
-      ...some(regressions, (r) => r.severity === "failure", "makes tests fail", "make tests fail"),
-      ...some(
-        regressions,
-        (r) => r.revert?.verified && r.revert.recommended,
-        "tested revert is waiting",
-        "tested reverts are waiting",
-      ),
-      ...some(regressions, (r) => r.bisecting, "is being bisected", "are being bisected"),
-      ...some(
-        regressions,
-        (r) => confirmed && r.state === "provisional",
-        "is provisional",
-        "are provisional",
-      ),
-      ...broken,
-      ...late,
-      ...running,
-    ];
-    if (confirmed || broken.length > 0)
-      return { tone: "bad", icon: "fail", title: count(total, "open regression"), remarks };
-    return {
-      tone: "warn",
-      icon: "unknown",
-      title: count(total, "provisional regression"),
-      remarks: ["The next runs will tell", ...remarks],
-    };
-  }
-  const none = "no open regressions";
-  if (broken[0])
-    return { tone: "bad", icon: "fail", title: broken[0], remarks: [none, ...late, ...running] };
-  if (late[0])
-    return {
-      tone: "warn",
-      icon: "clock",
-      title: late[0],
-      remarks: [none, ...late.slice(1), ...running],
-    };
-  if (running[0])
-    return {
-      tone: "info",
-      icon: "clock",
-      title: "The night is still running",
-      remarks: [`${none} so far`, ...running],
-    };
-  if (failing > 0)
-    return {
-      tone: "warn",
-      icon: "warning",
-      title: "No open regressions",
-      remarks: [`but ${count(failing, "test fails", "tests fail")}`],
-    };
-  return {
-    tone: "good",
-    icon: "pass",
-    title: "All green",
-    remarks: [none, "every job and machine is on time"],
-  };
-}
 
 function SourceBadges({ source }: { source: SourceStatus }) {
   const { id, last, open, overdue, build_failed: broken, error, running, due } = source;

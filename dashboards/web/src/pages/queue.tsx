@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { useApi } from "../api/client";
 import type { Queue, QueueItem } from "../api/regression_types";
-import type { Source } from "../api/types";
+
 import { count } from "../format";
 import { to } from "../links";
 import { BisectionState } from "../regression/bisection";
@@ -12,7 +12,7 @@ import { Pager, Select, usePaging } from "../ui/controls";
 import { Icon } from "../ui/icon";
 import { Card, Exports, PageHead, Table } from "../ui/layout";
 import { Link } from "../ui/link";
-import { RunPicker, SourceSelect, TestPicker, useMetrics } from "../ui/sources";
+import { RunPicker, SourceSelect, TestPicker, useMetrics, useSources } from "../ui/sources";
 import { Empty, Loaded } from "../ui/states";
 import { Badge, Log, Revision, When } from "../ui/text";
 import { WriteButton } from "../ui/write";
@@ -52,7 +52,7 @@ function SeriesForm({ source }: { source: string }) {
 }
 
 function RequestForm() {
-  const sources = useApi<{ sources: Source[] }>("sources").data?.sources;
+  const sources = useSources().data;
   const jobs = sources?.filter(({ origin }) => origin === "nightly") ?? [];
   const [chosen, setSource] = useState<string>();
   const source = chosen ?? jobs[0]?.id;

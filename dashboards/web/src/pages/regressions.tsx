@@ -1,12 +1,12 @@
 import { useApi } from "../api/client";
 import type { RegressionList } from "../api/regression_types";
-import type { Source } from "../api/types";
+
 import { go, here, useQuery } from "../location";
 import { RegressionRows } from "../regression/list";
 import { Pager, Select, Switch, usePaging } from "../ui/controls";
 import { Card, Exports, PageHead } from "../ui/layout";
 import { Link } from "../ui/link";
-import { sourceChoices } from "../ui/sources";
+import { sourceChoices, useSources } from "../ui/sources";
 import { Empty, Loaded } from "../ui/states";
 
 export function RegressionsPage() {
@@ -14,7 +14,7 @@ export function RegressionsPage() {
   const paging = usePaging(50);
   const request = { state: query.get("state"), source: query.get("source"), ...paging };
   const reply = useApi<RegressionList>("regressions", request, () => 60);
-  const sources = useApi<{ sources: Source[] }>("sources").data?.sources ?? [];
+  const sources = useSources().data ?? [];
   const narrowed = request.state !== "all" || request.source;
   return (
     <>

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { apiUrl, inReport, useApi } from "../api/client";
 import type { Effect, EffectKind, Regression, Revert } from "../api/regression_types";
-import { capital, shellWord, short } from "../format";
+import { capital, isHash, shellWord, short } from "../format";
 import { Icon, type IconName } from "../ui/icon";
 import { Card, Facts } from "../ui/layout";
 import { OutsideLink } from "../ui/link";
@@ -159,8 +159,7 @@ function Missing({
   if (!report)
     return (
       <p class="body muted">
-        None has been prepared. The next night does that for a compiler that has a history, or you
-        can ask for one now.
+        None has been prepared. The next night does that, or you can ask for one now.
       </p>
     );
   return (
@@ -186,7 +185,9 @@ function Missing({
 
 export function RevertCard({ regression }: { regression: Regression }) {
   const { id, revert, revert_report: report } = regression;
-  if (!revert && !report && !(regression.culprit && isStanding(regression))) return null;
+  // An installed release has no revert.
+  const possible = isHash(regression.culprit?.revision ?? "") && isStanding(regression);
+  if (!revert && !report && !possible) return null;
   const aside = (
     <>
       <RequestButton

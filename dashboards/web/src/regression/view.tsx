@@ -1,30 +1,20 @@
-// All about one regression, in the order in which people ask: what, how bad, what to do, and why.
-import { useMemo } from "preact/hooks";
-import { inReport, useApi } from "../api/client";
+import { inReport } from "../api/client";
 import type { Regression } from "../api/regression_types";
-import type { Graph } from "../api/types";
-import { Key, Swatch } from "../chart/legend";
-import { usePicking } from "../chart/picking";
-import { Plot } from "../chart/plot";
-import { extentOf, tracesOf } from "../chart/traces";
 import { capital, count } from "../format";
-import { seriesQuery, to } from "../links";
-import { url } from "../location";
+import { to } from "../links";
 import { Commits } from "../ui/commits";
-import { Pager } from "../ui/controls";
-import { Icon } from "../ui/icon";
-import { Card, Exports, Facts, Table } from "../ui/layout";
+import { Card, Facts } from "../ui/layout";
 import { Link, OutsideLink } from "../ui/link";
-import { Loaded } from "../ui/states";
-import { Badge, Command, CommitLink, Delta, Revision, Step, When } from "../ui/text";
+import { Badge, Command, CommitLink, Revision, When } from "../ui/text";
 import { BisectionView } from "./bisection";
+import { Changes } from "./changes";
 import { ExplanationView } from "./explanation";
+import { HistoryCard } from "./history";
 import { RequestButton, RequestNotice } from "./requests";
 import { RevertCard } from "./revert";
 import { TriageButtons, TriageRecord } from "./triage";
 import {
   headline,
-  isFailure,
   ProgressBadge,
   StateBadge,
   severityName,
@@ -128,134 +118,6 @@ function Summary({ regression }: Props) {
           </div>
         )}
       </div>
-    </Card>
-  );
-}
-
-function History({ graph }: { graph: Graph }) {
-  const relative = graph.series.length > 1;
-  const traces = useMemo(() => tracesOf(graph.series, relative, false), [graph, relative]);
-  const { picked, onPick, prompt } = usePicking(traces);
-  if (graph.series.every(({ x }) => x.length === 0))
-    return <p class="body muted">There is nothing to draw. See the affected tests below.</p>;
-  return (
-    <div class="body">
-      <Plot
-        label="History of the worst changes"
-        range={extentOf(graph.series)}
-        log={false}
-        height={290}
-        onPick={inReport() ? undefined : onPick}
-        {...{ traces, relative, picked }}
-      />
-      {prompt || (
-        <Key traces={traces}>
-          {traces.map(({ number, label, line }) => (
-            <span key={number}>
-              <Swatch number={number} /> {label}
-              {!relative && ` · ${line.metric.name}`}
-            </span>
-          ))}
-        </Key>
-      )}
-    </div>
-  );
-}
-
-function HistoryCard({ regression: { id, bisecting, verdict } }: Props) {
-  const reply = useApi<Graph>(
-    `regressions/${id}/graph`,
-    {},
-    () => (bisecting ? 5 : undefined),
-    `${bisecting} ${verdict}`,
-  );
-  const series =
-    reply.data?.series.map(({ source, test, metric }) => ({
-      source: source.id,
-      test,
-      metric: metric.name,
-    })) ?? [];
-  const whole = url("graph", {
-    ...seriesQuery(series),
-    values: series.length > 1 ? "relative" : null,
-  });
-  return (
-    <Card
-      title="History"
-      aside={series.length > 0 && !inReport() && <Link to={whole}>Open in Graphs</Link>}
-    >
-      <Loaded reply={reply}>{(graph) => <History graph={graph} />}</Loaded>
-    </Card>
-  );
-}
-
-function Changes({ regression, offset, limit }: Props & { offset: number; limit: number }) {
-  const { id, changes, changes_total: total, improvement } = regression;
-  if (total === 0) return null;
-  return (
-    <Card title="Affected tests" aside={<Exports route={`regressions/${id}`} />}>
-      <Table>
-        <thead>
-          <tr>
-            <th>Test</th>
-            <th class="wide">Job or machine</th>
-            <th class="wide">Metric</th>
-            <th class="number wide">Before and after</th>
-            <th class="number">Change</th>
-            {!inReport() && <th />}
-          </tr>
-        </thead>
-        <tbody>
-          {changes.map((change, i) => {
-            const { source, test, good_run: good, bad_run: bad } = change;
-            const metric = isFailure(change) ? "" : change.metric;
-            return (
-              <tr key={i}>
-                <td class="name">
-                  <Link to={source && test !== "(build)" && to.graph({ source, test, metric })}>
-                    {test}
-                  </Link>
-                  <p class="narrow detail">
-                    {change.job} · {change.metric}
-                  </p>
-                  {change.detail && <p class="detail">{change.detail}</p>}
-                </td>
-                <td class="wide name">
-                  <Link to={source && to.source(source)}>{change.job}</Link>
-                </td>
-                <td class="wide">{change.metric}</td>
-                <td class="number wide">
-                  <Step before={change.before} after={change.after} unit={change.unit} />
-                </td>
-                <td class="number">
-                  {isFailure(change) ? (
-                    <span class={`delta ${improvement ? "good" : "bad"}`}>
-                      {change.after}
-                      <Icon name={improvement ? "check" : "fail"} />
-                    </span>
-                  ) : (
-                    <Delta change={change.change} worse={!improvement} />
-                  )}
-                </td>
-                {!inReport() && (
-                  <td class="snug">
-                    {good && bad && (
-                      <Link to={to.compare(good, bad, metric, metric && test)}>Compare</Link>
-                    )}
-                  </td>
-                )}
-              </tr>
-            );
-          })}
-        </tbody>
-      </Table>
-      {inReport() ? (
-        total > changes.length && (
-          <p class="body muted">And {count(total - changes.length, "more change")}.</p>
-        )
-      ) : (
-        <Pager total={total} offset={offset} limit={limit} />
-      )}
     </Card>
   );
 }

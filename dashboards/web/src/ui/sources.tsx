@@ -1,6 +1,6 @@
 // Choosing among jobs and machines, and among their runs.
 import type { ComponentChildren } from "preact";
-import { useApi } from "../api/client";
+import { type Reply, useApi } from "../api/client";
 import type { RunList, RunRef, Source, SourceDetail } from "../api/types";
 import { byKind, day, short } from "../format";
 import { Combobox } from "./combobox";
@@ -9,12 +9,19 @@ import { Loaded, NoResultsYet } from "./states";
 
 export type Sources = [Source, ...Source[]];
 
+/** The nightly's jobs come first, since pages open on the first source. */
+export function useSources(): Reply<Source[]> {
+  const reply = useApi<{ sources: Source[] }>("sources");
+  const from = (origin: string) =>
+    reply.data?.sources.filter((source) => source.origin === origin) ?? [];
+  return { ...reply, data: reply.data && [...from("nightly"), ...from("imported")] };
+}
+
 /** Shows its children once the sources are known, and if there are any. */
 export function WithSources({ children }: { children: (sources: Sources) => ComponentChildren }) {
-  const reply = useApi<{ sources: Source[] }>("sources");
   return (
-    <Loaded reply={reply}>
-      {({ sources: [first, ...rest] }) =>
+    <Loaded reply={useSources()}>
+      {([first, ...rest]) =>
         first ? (
           children([first, ...rest])
         ) : (
