@@ -45,7 +45,7 @@ function NoId() {
 }
 
 function Guard({ children }: { children: ComponentChildren }) {
-  const [error] = useErrorBoundary(reportError);
+  const [error] = useErrorBoundary((thrown) => reportError(thrown));
   if (!error) return <>{children}</>;
   return (
     <Empty icon="warning" title="This page could not be drawn">

@@ -10,9 +10,9 @@ import { Filter, Pager, usePaging } from "../ui/controls";
 import { Icon } from "../ui/icon";
 import { Card, Exports, PageHead, Table } from "../ui/layout";
 import { Link, OutsideLink } from "../ui/link";
-import { RunPicker, SourceSelect, type Sources, WithSources } from "../ui/sources";
+import { RunPicker, SourceSelect, type Sources, useSources, WithSources } from "../ui/sources";
 import { Empty, Loaded } from "../ui/states";
-import { Badge, Status, When } from "../ui/text";
+import { Badge, Detail, Status, When } from "../ui/text";
 
 const pageLength = 50;
 /** What belongs to one table, and not to the next. */
@@ -161,7 +161,7 @@ function Failures({
               <tr key={change.test}>
                 <td class="name">
                   {change.test}
-                  {change.detail && <p class="detail">{change.detail}</p>}
+                  <Detail text={change.detail} />
                 </td>
                 <td class="wide snug">
                   <Status status={change.before} />

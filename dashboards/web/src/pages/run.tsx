@@ -8,7 +8,7 @@ import { Icon } from "../ui/icon";
 import { Card, Exports, Facts, PageHead, Table } from "../ui/layout";
 import { Link } from "../ui/link";
 import { Empty, Loaded } from "../ui/states";
-import { Badge, CommitLink, Log, Status } from "../ui/text";
+import { Badge, CommitLink, Detail, Log, Status } from "../ui/text";
 
 function Results({ run }: { run: Run }) {
   const metrics = byKind(run.metrics).filter(({ name }) =>
@@ -32,15 +32,7 @@ function Results({ run }: { run: Run }) {
           <tr key={test}>
             <td class="name">
               {test}
-              {detail &&
-                (detail.includes("\n") ? (
-                  <details class="inline">
-                    <summary>{detail.slice(0, detail.indexOf("\n"))}</summary>
-                    <Log text={detail} />
-                  </details>
-                ) : (
-                  <p class="detail">{detail}</p>
-                ))}
+              <Detail text={detail} />
             </td>
             <td class="snug">
               <Status status={status} />

@@ -6,7 +6,7 @@ import { Pager } from "../ui/controls";
 import { Icon } from "../ui/icon";
 import { Card, Exports, Table } from "../ui/layout";
 import { Link } from "../ui/link";
-import { Delta, Step } from "../ui/text";
+import { Delta, Detail, Step } from "../ui/text";
 import { isFailure } from "./words";
 
 export function Changes({
@@ -46,7 +46,7 @@ export function Changes({
                   <p class="narrow detail">
                     {change.job} · {change.metric}
                   </p>
-                  {change.detail && <p class="detail">{change.detail}</p>}
+                  <Detail text={change.detail} />
                 </td>
                 <td class="wide name">
                   <Link to={source && to.source(source)}>{change.job}</Link>

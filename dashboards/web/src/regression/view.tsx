@@ -175,8 +175,8 @@ function Search({ regression }: Props) {
 }
 
 function Explanations({ regression }: Props) {
-  const { explanations, culprit } = regression;
-  if (explanations.length === 0 && !culprit) return null;
+  const { explanations, culprit, worst } = regression;
+  if (explanations.length === 0 && (!culprit || worst?.test === "(build)")) return null;
   const ask = (
     <RequestButton
       regression={regression}

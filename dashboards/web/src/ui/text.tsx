@@ -92,6 +92,19 @@ export function Log({ text }: { text: string }) {
   );
 }
 
+/** Why a test failed. More than one line is folded. */
+export function Detail({ text }: { text: string | null }) {
+  if (!text) return null;
+  const [first, ...rest] = text.trim().split("\n");
+  if (rest.length === 0) return <p class="detail">{first}</p>;
+  return (
+    <details class="inline">
+      <summary>{first}</summary>
+      <Log text={text} />
+    </details>
+  );
+}
+
 /** A shell command to copy. Plain HTTP has no clipboard, so there it is selected and copied. */
 export function Command({ text }: { text: string }) {
   const [copied, setCopied] = useState(false);
