@@ -159,7 +159,7 @@ test_a_long_imported_history() {
   api 200 "comparison?before=1@100&after=1@150&significant=true"
   expect_json '[.insignificant, (.rows[] | .test, .low > 0.08, .high < 0.12)]' '[4,"step",true,true]'
   api 200 "comparison?after=1@&sort=-test&limit=2&offset=1"
-  expect_json '[.total, .rows[].test, (.failures[] | .test, .before, .after)]' '[6,"step","spike","fails","pass","fail"]'
+  expect_json '[.total, .rows[].test, (.failures[] | .test, .before, .after)]' '[5,"step","spike","fails","pass","fail"]'
   api 200 "heatmap?source=1&last=3&limit=1"
   expect_json '.rows[] | [.test, .state]' '["fails",["same","same","failed"]]'
   api 200 "sources/1/tests?format=csv"

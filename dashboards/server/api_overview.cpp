@@ -34,7 +34,11 @@ void addStatus(JsonWriter& json, views::History& history, std::size_t open) {
 Response getOverview(Call& call) {
   constexpr std::size_t mostFixed = 5;
   constexpr Page mostOpen{.limit = 50};
-  const std::vector<SourceInfo> sources = listSources(call.database);
+  std::vector<SourceInfo> sources = listSources(call.database);
+  // The nightly's jobs first.
+  std::ranges::rotate(sources, std::ranges::find_if(sources, [](const SourceInfo& source) {
+                        return source.reference.origin == Origin::Nightly;
+                      }));
   RegressionIndex index(call.database);
   std::map<std::string, std::size_t> open = index.openBySource();
   const std::vector<Id> regressions = index.ids(RegressionIndex::Shelf::Open);

@@ -28,6 +28,10 @@ struct Side {
     return test ? snapshot.state(*test) : TestState::Absent;
   }
 
+  bool fails(const std::string& test) const {
+    return state(catalogue.findTest(test)) == TestState::Failed;
+  }
+
   Failure status(const std::string& test) const {
     const TestState found = state(catalogue.findTest(test));
     if (found != TestState::Failed)
@@ -179,10 +183,8 @@ RunComparison compare(const ChosenRun& before, const ChosenRun& after, const std
                const Reading now = later.reading(second);
                const Judgement judgement = judgeChange(old, now, *known);
                tallies[known - metrics.begin()].add(old, now, judgement);
-               if (name == comparison.metric->name)
-                 comparison.rows.push_back({test, first ? earlier.snapshot.cell(*first).value : NAN,
-                                            second ? later.snapshot.cell(*second).value : NAN,
-                                            judgement});
+               if (name == comparison.metric->name && !earlier.fails(test) && !later.fails(test))
+                 comparison.rows.push_back({test, old.cell.value, now.cell.value, judgement});
              });
   std::ranges::sort(comparison.rows, {}, [](const ComparedTest& row) {
     const Judgement& judgement = row.judgement;

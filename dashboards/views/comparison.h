@@ -15,7 +15,7 @@ struct ComparedTest {
   std::string test;
   double before = NAN;
   double after = NAN;
-  /// Empty if either side lacks the series or failed.
+  /// Empty if either side lacks the series.
   Judgement judgement;
 };
 
@@ -42,7 +42,7 @@ struct RunComparison {
   std::vector<MetricSummary> metrics;
   /// That of the rows; nothing if neither run has a value.
   std::optional<Metric> metric;
-  /// Significant ones first, from the worst to the best.
+  /// Significant ones first, from the worst to the best. No test that failed is among them.
   std::vector<ComparedTest> rows;
   /// New failures, then mended ones, then those that stay.
   std::vector<StatusChange> failures;

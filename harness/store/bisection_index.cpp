@@ -11,7 +11,16 @@ namespace nightjar {
 std::vector<ListedBisection> BisectionIndex::select(std::string_view rest,
                                                     const std::vector<Parameter>& parameters) {
   const std::string statement = fmt::format(R"(
-      SELECT id, regression_id, compiler, job, test, metric, good, bad, finished,
+      SELECT id, coalesce((
+               -- A search may have found its change to belong to another regression.
+               SELECT found.id FROM change JOIN regression found ON found.id = change.regression_id
+               WHERE finished AND bisection.regression_id IS NOT NULL
+                     AND found.state NOT IN ('merged', 'withdrawn') AND change.bad <> bisection.good
+                     AND (found.compiler, change.job, change.test, change.metric)
+                         = (bisection.compiler, bisection.job, bisection.test, bisection.metric)
+                     AND change.bad IN (SELECT revision FROM probe WHERE bisection_id = bisection.id)
+               ORDER BY found.id <> bisection.regression_id, found.id LIMIT 1), regression_id),
+             compiler, job, test, metric, good, bad, finished,
              id IN (SELECT id FROM presence WHERE kind = 'bisection') AS running, probing, started,
              (SELECT count(*) FROM probe WHERE bisection_id = bisection.id)
       FROM bisection {})",
