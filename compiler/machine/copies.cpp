@@ -278,7 +278,7 @@ void dropAndSink(Function& function) {
         block->remove(at);
         continue;
       }
-      live = liveness.before(*at, live);
+      live = liveness.before(*at, effects, live);
       if (block->successors.size() == 2 && onlyWritesRegisters(*at) && !at->has(property::Loads) &&
           !at->readsFlags() && (effects.writes & below.all()) == 0 &&
           (effects.reads & below.writes) == 0) {

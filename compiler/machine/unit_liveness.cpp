@@ -7,7 +7,7 @@ UnitLiveness::UnitLiveness(const Function& function)
   std::vector<UnitMask> ends(function.blocks.size());
   for (const Block* block : function.layout) {
     for (const Instruction* at = block->last; at != nullptr; at = at->previous) {
-      const Transfer transfer = transferOf(*at);
+      const Transfer transfer = transferOf(*at, unitEffects(function.target, *at));
       liveIn_[block->id] = (liveIn_[block->id] & ~transfer.ends) | transfer.reads;
       ends[block->id] |= transfer.ends;
     }
@@ -36,22 +36,6 @@ UnitMask UnitLiveness::liveOut(const Block& block) const {
   for (const Successor& edge : block.successors)
     live |= liveIn_[edge.block->id];
   return live;
-}
-
-UnitMask UnitLiveness::before(const Instruction& instruction, UnitMask live) const {
-  const Transfer transfer = transferOf(instruction);
-  return (live & ~transfer.ends) | transfer.reads | function_.reserved;
-}
-
-UnitLiveness::Transfer UnitLiveness::transferOf(const Instruction& instruction) const {
-  auto [reads, writes] = unitEffects(function_.target, instruction);
-  const bool isFramed = function_.stage >= Function::Stage::Framed;
-  if (isFramed && instruction.has(property::Return))
-    reads |= function_.target.calleeSaved;
-  // A prologue may call a register undefined in order to push it, whatever it holds.
-  const bool mayKeep =
-      instruction.condition != always || (isFramed && instruction.opcode == generic::Undefined);
-  return {reads, mayKeep ? 0 : writes};
 }
 
 } // namespace nj

@@ -34,14 +34,29 @@ public:
   UnitMask& liveIn(const Block& block) { return liveIn_[block.id]; }
   UnitMask liveOut(const Block& block) const;
   /// What is live before the instruction, given what is live after it.
-  UnitMask before(const Instruction& instruction, UnitMask live) const;
+  UnitMask before(const Instruction& instruction, UnitMask live) const {
+    return before(instruction, unitEffects(function_.target, instruction), live);
+  }
+  /// The same, for one who has its effects at hand.
+  UnitMask before(const Instruction& instruction, UnitEffects effects, UnitMask live) const {
+    const Transfer transfer = transferOf(instruction, effects);
+    return (live & ~transfer.ends) | transfer.reads | function_.reserved;
+  }
 
 private:
   struct Transfer {
     UnitMask reads;
     UnitMask ends;
   };
-  Transfer transferOf(const Instruction& instruction) const;
+  Transfer transferOf(const Instruction& instruction, UnitEffects effects) const {
+    const bool isFramed = function_.stage >= Function::Stage::Framed;
+    if (isFramed && instruction.has(property::Return))
+      effects.reads |= function_.target.calleeSaved;
+    // A prologue may call a register undefined in order to push it, whatever it holds.
+    const bool mayKeep =
+        instruction.condition != always || (isFramed && instruction.opcode == generic::Undefined);
+    return {effects.reads, mayKeep ? 0 : effects.writes};
+  }
 
   const Function& function_;
   std::vector<UnitMask> liveIn_;

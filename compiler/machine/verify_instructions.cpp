@@ -195,7 +195,8 @@ void verifyInstructions(const Function& function, Findings& findings) {
         findings.add(*at, "it reads flags that are not set in this block, or not since a call");
       // Whoever gets past a conditional tail call has not made it.
       if (at->writesFlags() && !at->has(property::Return))
-        flagsSet = at->definesFlags() && !at->has(property::Call) && at->opcode >= generic::count;
+        flagsSet =
+            at->definesFlags() && !at->has(property::Call) && at->opcode != generic::EmptyAsm;
     }
   }
 }

@@ -23,14 +23,25 @@ bool conflict(Run few, Run many) {
 void mergeRuns(Run left, Run right, std::vector<Stretch>& merged) {
   merged.clear();
   merged.reserve(left.size() + right.size());
-  while (!left.empty() || !right.empty()) {
-    Run& from = right.empty() || (!left.empty() && left[0].start < right[0].start) ? left : right;
-    if (!merged.empty() && merged.back().end > from[0].start)
-      merged.back().end = std::max(merged.back().end, from[0].end);
+  // Most often the left one is short, so the right one is copied in long stretches.
+  const auto append = [&](Run run) {
+    for (; !run.empty() && !merged.empty() && merged.back().end > run[0].start;
+         run = run.subspan(1))
+      merged.back().end = std::max(merged.back().end, run[0].end);
+    merged.insert(merged.end(), run.begin(), run.end());
+  };
+  for (const Stretch& stretch : left) {
+    const auto later = std::ranges::find_if(
+        right, [&](const Stretch& other) { return other.start > stretch.start; });
+    if (later != right.begin())
+      append({right.begin(), later});
+    right = {later, right.end()};
+    if (!merged.empty() && merged.back().end > stretch.start)
+      merged.back().end = std::max(merged.back().end, stretch.end);
     else
-      merged.push_back(from[0]);
-    from = from.subspan(1);
+      merged.push_back(stretch);
   }
+  append(right);
 }
 
 class Coalescer {

@@ -5,6 +5,7 @@
 #include "compiler/support/error.h"
 #include "compiler/target/x86/operands.h"
 
+#include <iterator>
 #include <ranges>
 
 namespace nj::x86 {
@@ -74,7 +75,8 @@ public:
     for (const auto& [instruction, after] : std::views::reverse(liveAfter)) {
       writer_.position = instruction;
       live_ = after;
-      if (instruction->has(property::Call | property::Return) || instruction->isInlineAssembly())
+      if (instruction->has(property::Call | property::Return) || instruction->isInlineAssembly() ||
+          instruction->opcode == generic::EmptyAsm)
         passFixed(*instruction);
       else
         replace(*instruction);
@@ -114,7 +116,7 @@ private:
     for (std::size_t i = stack_.size(); i-- != 0;) {
       if ((unitsOf(stack_[i]) & units) != 0)
         continue;
-      writer_.emit(FSTPr, {placeOf(stack_[i])});
+      writer_.emit(FSTPr, {use(ST0 + static_cast<Register>(stack_.size() - 1 - i))});
       stack_[i] = stack_.back();
       stack_.pop_back();
     }
@@ -192,21 +194,53 @@ private:
     writer_.block.remove(&pseudo);
   }
 
-  /// For a call, a return or inline assembly, pseudo register n is the nth from the top. It finds
-  /// only its inputs on the stack, and leaves its outputs and the inputs that it does not
-  /// overwrite.
+  /// The operands of inline assembly from this one on are its clobbers.
+  unsigned firstClobber(const Instruction& instruction) const {
+    if (instruction.opcode >= generic::count)
+      return instruction.operandCount;
+    const auto& named = writer_.function.assemblies.at(instruction.operand(0).value).operands;
+    return named.empty() ? 1 : named.back().first + named.back().count;
+  }
+
+  /// A call, a return and inline assembly find the first two pseudo registers on top. They pop the
+  /// inputs that they clobber or tie to an output, and then push their outputs.
   void passFixed(Instruction& instruction) {
-    UnitEffects effects;
-    for (Operand& operand : instruction.operands()) {
-      if (isFloat(operand)) {
-        (operand.isDef ? effects.writes : effects.reads) |= unitsOf(operand.id);
-        operand.id = ST0 + (operand.id - FP0);
-      }
+    if (instruction.opcode == generic::InlineAsmGoto)
+      throw Unsupported("asm goto with registers of the x87");
+    const std::span<Operand> operands = instruction.operands();
+    const unsigned clobbersFrom = firstClobber(instruction);
+    UnitMask read = 0;
+    UnitMask popped = 0;
+    UnitMask pushed = 0;
+    for (unsigned i = 0; i < operands.size(); ++i) {
+      const UnitMask units = isFloat(operands[i]) ? unitsOf(operands[i].id) : 0;
+      (!operands[i].isDef ? read : i < clobbersFrom ? pushed : popped) |= units;
+      popped |= operands[i].tiedTo >= 0 ? units : 0;
     }
-    arrange(inOrder(effects.reads));
+    // Further down, an output can only take the place of its input.
+    const UnitMask inPlace = popped & pushed & ~unitsOf(FP0, FP1);
+    const UnitMask onTop = read & unitsOf(FP0, FP1);
+    std::vector<Register> order = stack_;
+    std::erase_if(order, [&](Register reg) { return (unitsOf(reg) & onTop) != 0; });
+    std::ranges::copy(inOrder(onTop), std::back_inserter(order));
+    arrange(order);
+    for (Operand& operand : operands)
+      if (isFloat(operand) && !operand.isDef)
+        operand.id = placeOf(operand.id).id;
     if (instruction.has(property::Return))
       return;
-    stack_ = inOrder(effects.writes);
+
+    std::erase_if(stack_, [&](Register reg) { return (unitsOf(reg) & popped & ~inPlace) != 0; });
+    std::ranges::replace_if(
+        stack_, [&](Register reg) { return (unitsOf(reg) & pushed & ~inPlace) != 0; }, noRegister);
+    std::ranges::copy(inOrder(pushed & ~inPlace), std::back_inserter(stack_));
+    for (unsigned i = 0; i < operands.size(); ++i) {
+      if (isFloat(operands[i]))
+        operands[i].id =
+            i < clobbersFrom ? placeOf(operands[i].id).id : ST0 + (operands[i].id - FP0);
+      else if (operands[i].tiedTo >= 0)
+        operands[i].id = operands[operands[i].tiedTo].id;
+    }
     writer_.position = instruction.next;
     keepOnly(live_);
   }

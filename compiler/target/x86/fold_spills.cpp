@@ -32,15 +32,20 @@ public:
   explicit Folder(Function& function) : function_(function), liveness_(function) {}
 
   void run(Block& block) {
+    Instruction* first = block.first;
+    while (first != nullptr && !isReload(*first) && !isConstantToSpill(*first))
+      first = first->next;
+    if (first == nullptr)
+      return;
     // What is live after each instruction, by its mark.
     liveAfter_.clear();
     UnitMask live = liveness_.liveOut(block);
-    for (Instruction* at = block.last; at != nullptr; at = at->previous) {
+    for (Instruction* at = block.last; at != first->previous; at = at->previous) {
       at->mark = liveAfter_.size();
       liveAfter_.push_back(live);
       live = liveness_.before(*at, live);
     }
-    for (Instruction* at = block.first; at != nullptr;) {
+    for (Instruction* at = first; at != nullptr;) {
       const bool folded = isReload(*at) ? foldReload(*at) : foldConstant(*at);
       at = folded ? block.remove(at) : at->next;
     }
@@ -58,6 +63,10 @@ private:
   bool isSpillOf(const Instruction& instruction, Register reg) const {
     return instruction.opcode == MOV64mr && isSpillSlot(instruction.operand(0)) &&
            instruction.operand(addressOperands).id == reg && endsValue(instruction, reg);
+  }
+  bool isConstantToSpill(const Instruction& instruction) const {
+    return (instruction.opcode == MOV32ri || instruction.opcode == MOV64ri) &&
+           instruction.next->opcode == MOV64mr && isSpillSlot(instruction.next->operand(0));
   }
   bool endsValue(const Instruction& instruction, Register reg) const {
     const UnitMask passing =
@@ -79,8 +88,7 @@ private:
   }
 
   bool foldConstant(const Instruction& constant) {
-    if ((constant.opcode != MOV32ri && constant.opcode != MOV64ri) ||
-        !fitsImmediate(constant.operand(1).value) ||
+    if (!isConstantToSpill(constant) || !fitsImmediate(constant.operand(1).value) ||
         !isSpillOf(*constant.next, constant.operand(0).id))
       return false;
     replace(*constant.next, MOV64mi, {addressAt(*constant.next, 0), constant.operand(1)});

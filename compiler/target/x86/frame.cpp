@@ -38,6 +38,10 @@ public:
       pending_.clear();
       survey();
     }
+    if ((written_ & ownRegisters_) != 0)
+      throw Unsupported("inline assembly that overwrites " +
+                        std::string((written_ & unitsOf(RBP)) != 0 ? "rbp" : "r15") +
+                        ", which this function's frame needs");
     for (const Register reg : {RBP, R15, R14, R13, R12, RBX})
       if (((written_ | ownRegisters_) & unitsOf(reg)) != 0)
         saved_.push_back(reg);

@@ -57,6 +57,16 @@ NOINLINE static long double last(int count, ...) {
   return value;
 }
 
+// Inputs that are popped and inputs that stay, above values that live on.
+NOINLINE static long double assembly(long double x, long double y, double z) {
+  long double sine, cosine, angle, sum;
+  __asm__("fsincos" : "=t"(cosine), "=u"(sine) : "0"(y));
+  __asm__("fpatan" : "=t"(angle) : "0"(x), "u"(y) : "st(1)");
+  __asm__("fadd %2, %0" : "=&t"(sum) : "0"(angle), "f"(sine));
+  __asm__("fabs" : "+t"(z));
+  return sine - 2 * cosine + 3 * angle + 5 * sum + 7 * x + y + z;
+}
+
 static long double _Complex (*volatile unknown)(long double, long double) = pair;
 
 int main(void) {
@@ -64,6 +74,7 @@ int main(void) {
     const long double x = input[i % 10];
     const long double y = i % 7 == 6 ? NAN : input[(i * 3) % 10];
     unknown(x, y);
+    printf("%La\n", assembly(input[3], i, -i));
     printf("%La %La %La %La\n", crowded(i), rotated(x, 2, 3, i), __imag__ unknown(x, 1),
            last(2, x, 1.0, input[3], (double)i));
     printf("%d%d%d%d%d%d %La\n", x < y, x >= y, x == y, x != y, __builtin_islessgreater(x, y),
