@@ -92,7 +92,15 @@ private:
     return last && isa<CmpInst>(last) ? last : block->getTerminator();
   }
 
-  void addPointer(const InductionVariable& variable, const Stream& stream) {
+  void endAt(const ExitTest& exit, Value* next, Value* end) {
+    replaced_.emplace_back(exit.branch->getCondition());
+    exit.branch->setCondition(new ICmpInst(exit.branch->getIterator(),
+                                           exit.exitsIfTrue ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE,
+                                           next, end));
+  }
+
+  /// If there is an `exit`, the pointer takes over its test.
+  void addPointer(const InductionVariable& variable, const Stream& stream, const ExitTest* exit) {
     Affine form = stream.form;
     form.offset = stream.anchorOffset;
     Affine stride = induction_.scaled(variable.step, form.scale);
@@ -109,13 +117,28 @@ private:
       setAddress(access, addOffset(stepped ? next : phi, offset, access.instruction, traits_));
       pastAnchor |= early && access.instruction == stream.anchor;
     }
+    if (exit) {
+      form.offset += stride.offset - static_cast<std::uint64_t>(exit->offset) * form.scale;
+      endAt(*exit, next, computeAt(form, exit->bound));
+    }
   }
 
   /// The variable equals index + difference.
   void addIndexed(const Stream& stream, Value* index, Value* difference) {
-    Value* base = computeAt(stream.form, difference);
-    for (const StreamAccess& access : stream.accesses)
-      setAddress(access, addIndex(base, {index, stream.form.scale}, access.instruction));
+    Affine form = stream.form;
+    // Constants are left to the accesses if they can add them.
+    if (const AddressModes& modes = stream.accesses.front().modes; modes.indexesWithOffset) {
+      const auto* constant = dyn_cast<ConstantInt>(difference);
+      const std::int64_t cancelling = -(constant ? constant->getZExtValue() * form.scale : 0);
+      if (modes.reaches(induction_.wrap(static_cast<std::uint64_t>(form.offset) - cancelling)))
+        form.offset = cancelling;
+    }
+    Value* base = computeAt(form, difference);
+    for (const StreamAccess& access : stream.accesses) {
+      Value* element = addIndex(base, {index, stream.form.scale}, access.instruction);
+      setAddress(access,
+                 addOffset(element, access.offset - form.offset, access.instruction, traits_));
+    }
   }
 
   /// The new counter is the distance that the variable has yet to go, or its negative if the
@@ -139,10 +162,7 @@ private:
     const auto [phi, next] =
         addVariable(start, compute(induction_.scaled(variable.step, sign)), exit.branch);
 
-    replaced_.emplace_back(exit.branch->getCondition());
-    exit.branch->setCondition(new ICmpInst(exit.branch->getIterator(),
-                                           exit.exitsIfTrue ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE,
-                                           next, word(0)));
+    endAt(exit, next, word(0));
     for (const Stream& stream : make_filter_range(plan.streams, isIndexed))
       addIndexed(stream, phi, limit);
   }
@@ -207,11 +227,12 @@ private:
   }
 
   void reduce(const InductionVariable& variable, const ReductionPlan& plan) {
-    for (const Stream& stream : plan.streams)
+    for (const auto& [index, stream] : enumerate(plan.streams))
       if (stream.addressing == Addressing::Pointer)
-        addPointer(variable, stream);
+        addPointer(variable, stream,
+                   plan.removesVariable && plan.endingStream == index ? &*plan.exit : nullptr);
     if (plan.removesVariable) {
-      if (plan.exit)
+      if (plan.exit && !plan.endingStream)
         countToZero(variable, plan);
       replaced_.emplace_back(variable.next);
       variable.phi->replaceAllUsesWith(PoisonValue::get(variable.phi->getType()));

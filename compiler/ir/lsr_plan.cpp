@@ -1,6 +1,7 @@
 #include "compiler/ir/lsr_plan.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/Constants.h>
 
 namespace nj {
@@ -19,17 +20,25 @@ public:
     findExitTest();
     findNeededValues();
 
-    // Without the variable there is no comparison, or, if it does not end the loop, no increment.
-    const bool testsZero = plan_.exit && isa<Constant>(plan_.exit->bound) &&
-                           cast<Constant>(plan_.exit->bound)->isNullValue();
-    float gainOfRemoval = testsZero ? 0 : 1;
     bool removable = !needed_.contains(variable_.phi);
+    float gainOfRemoval = 0;
     SmallVector<Choice, 4> choices;
     for (const Stream& stream : plan_.streams) {
       choices.push_back(choose(stream, spareRegisters));
       removable &= choices.back().addressing != Addressing::Own;
       gainOfRemoval += choices.back().gainWithout - std::max(choices.back().gain, 0.0F);
     }
+    // Without the variable there is no comparison, or else no increment.
+    const bool hasFlags = induction_.traits().hasFlags;
+    const bool testsZero = plan_.exit && isa<Constant>(plan_.exit->bound) &&
+                           cast<Constant>(plan_.exit->bound)->isNullValue();
+    for (std::size_t i = 0; i < choices.size() && plan_.exit && !hasFlags; ++i)
+      if (choices[i].addressingWithout == Addressing::Pointer && canEndLoop(plan_.streams[i]))
+        plan_.endingStream = i;
+    if (!plan_.exit || plan_.endingStream)
+      gainOfRemoval += 1;
+    else if (!testsZero)
+      gainOfRemoval += hasFlags ? 1 : 0.25F;
     plan_.removesVariable = removable && gainOfRemoval > 0;
     for (auto&& [stream, choice] : zip(plan_.streams, choices)) {
       if (plan_.removesVariable)
@@ -148,22 +157,65 @@ private:
     visit(variable_.phi);
   }
 
+  /// A pointer with an even stride comes round to its end sooner than the variable does, if the
+  /// bound is so great that the loop means to stop in another way.
+  bool canEndLoop(const Stream& stream) const {
+    if (!hasConstantStep() || stream.form.factor || variable_.phi->getType()->isPointerTy() ||
+        (stream.anchor && !induction_.flow().precedes(stream.anchor, plan_.exit->branch)) ||
+        (!stream.anchor && plan_.exit->branch->getParent() != loop_.latch))
+      return false;
+    const auto isSmall = [&](const Value* value) {
+      const unsigned half = induction_.traits().wordBits / 2;
+      if (const auto* constant = dyn_cast<ConstantInt>(value))
+        return constant->getValue().isSignedIntN(half);
+      return isa<ZExtInst, SExtInst>(value) &&
+             cast<CastInst>(value)->getSrcTy()->getIntegerBitWidth() <= half;
+    };
+    const auto goesOn = [&](const BasicBlock* block) {
+      const auto stays = [&](const BasicBlock* next) {
+        return induction_.flow().loopContains(loop_.id, next);
+      };
+      return (block == plan_.exit->branch->getParent() || all_of(successors(block), stays)) &&
+             all_of(*block, [](const Instruction& each) { return each.willReturn(); });
+    };
+    constexpr std::int64_t smallScale = 1 << 12;
+    return stream.form.scale % 2 != 0 ||
+           (std::abs(stream.form.scale) <= smallScale &&
+            ((isSmall(variable_.start) && isSmall(plan_.exit->bound)) ||
+             (stream.anchor && all_of(loop_.blocks, goesOn))));
+  }
+
+  /// Whether an addition can also multiply by this.
+  bool addsScaled(std::int64_t scale) const {
+    const IrTraits& traits = induction_.traits();
+    return scale == 1 || traits.addressModes({traits.wordBits / 8, false, false}).scales(scale);
+  }
+
   /// Instructions executed for one step of an access's address.
   int priceOf(Instruction* step, const StreamAccess& access) {
     const std::optional<Address> address = splitAddress(step, layout_, induction_.traits());
-    if (!address)
-      return step->getOpcode() == Instruction::Shl ? 0 : 1;
+    if (!address) {
+      const auto* constant = dyn_cast<ConstantInt>(step->getOperand(1));
+      if (step->getOpcode() == Instruction::Shl)
+        return addsScaled(std::int64_t{1} << constant->getZExtValue()) ? 0 : 1;
+      const bool isOffset =
+          constant && access.modes.indexesWithOffset &&
+          (step->getOpcode() == Instruction::Add || step->getOpcode() == Instruction::Or);
+      return isOffset ? 0 : 1;
+    }
     if (address->indices.empty())
       return 0;
     const Term& index = address->indices.front();
-    if (address->indices.size() == 1 && step == getLoadStorePointerOperand(access.instruction) &&
-        (address->offset == 0 || isa<Constant>(address->base)) && access.modes.scales(index.scale))
+    const bool isBare = step == getLoadStorePointerOperand(access.instruction) &&
+                        (address->offset == 0 || isa<Constant>(address->base));
+    if (address->indices.size() == 1 && access.modes.scales(index.scale) &&
+        (isBare || (access.modes.indexesWithOffset && !formOf(address->base))))
       return 0;
     if (!pricedElements_.insert({address->base, index.value}).second)
       return 0;
     int price = 0;
     for (const Term& term : address->indices)
-      price += isPowerOf2_64(term.scale) ? 1 : 2;
+      price += addsScaled(term.scale) ? 1 : isPowerOf2_64(term.scale) || addsScaled(2) ? 2 : 3;
     return price;
   }
 
@@ -196,7 +248,8 @@ private:
   bool isIndexable(const Stream& stream) const {
     return !variable_.phi->getType()->isPointerTy() && !stream.form.factor &&
            all_of(stream.accesses, [&](const StreamAccess& access) {
-             return access.offset == stream.form.offset && access.modes.scales(stream.form.scale);
+             return (access.offset == stream.form.offset || access.modes.indexesWithOffset) &&
+                    access.modes.scales(stream.form.scale);
            });
   }
 

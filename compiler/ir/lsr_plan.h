@@ -46,6 +46,8 @@ struct ReductionPlan {
   /// The variable goes. If it ends the loop, a counter that runs to zero takes its place.
   bool removesVariable = false;
   std::optional<ExitTest> exit;
+  /// Or else, where no flags make a count to zero free: the stream whose pointer ends the loop.
+  std::optional<std::size_t> endingStream;
 };
 
 /// An estimate, which is negative if the loop spills already.

@@ -55,10 +55,24 @@ private:
     eraseIfUnused(old);
   }
 
-  bool foldsIntoAllUsers(Value* address, std::int64_t scale) const {
+  /// Whether every user can form base + index * scale + offset by itself, with any constant that is
+  /// added on the way to it.
+  bool foldsIntoAllUsers(Value* address, std::int64_t scale, bool hasOffset,
+                         bool mayAddMore = true) const {
     return !address->hasNUsesOrMore(mostUsersSeen) && all_of(address->uses(), [&](const Use& use) {
-      return isAddressOperand(use) && modesOf(*cast<Instruction>(use.getUser())).scales(scale);
+      if (auto* field = dyn_cast<GetElementPtrInst>(use.getUser()))
+        return mayAddMore && field->hasAllConstantIndices() &&
+               foldsIntoAllUsers(field, scale, true, false);
+      if (!isAddressOperand(use))
+        return false;
+      const AddressModes modes = modesOf(*cast<Instruction>(use.getUser()));
+      return modes.scales(scale) && (!hasOffset || modes.indexesWithOffset);
     });
+  }
+  bool foldsIntoAllUsers(Value* value, const Address& address) const {
+    return address.indices.size() == 1 &&
+           foldsIntoAllUsers(value, address.indices.front().scale,
+                             address.offset != 0 && !isa<Constant>(address.base));
   }
 
   /// Turns base + index + offset into two instructions, the first of which others may share.
@@ -69,8 +83,7 @@ private:
     if (!address || address->indices.size() != 1)
       return;
     const Term index = address->indices.front();
-    if ((address->offset == 0 || isa<Constant>(address->base)) &&
-        foldsIntoAllUsers(&element, index.scale))
+    if (foldsIntoAllUsers(&element, *address))
       return;
     Instruction*& shared = elements_[{address->base, index.value, index.scale}];
     if (!shared || !flow_.graph().dominates(flow_.blockOf(shared), block)) {
@@ -107,8 +120,11 @@ private:
         break;
       const bool here = cast<Instruction>(base)->getParent() == access.getParent();
       if (!address->indices.empty()) {
-        if (step == 0 && !here)
-          sinkIndexed(access, operand, *address, block);
+        if (!here && (step == 0 || modes.indexesWithOffset) &&
+            isWorthRepeating(*cast<Instruction>(base), *address, block)) {
+          repeatIndexed(access, operand, *address, offset);
+          return;
+        }
         break;
       }
       const std::int64_t sum = offset + static_cast<std::uint64_t>(address->offset);
@@ -129,14 +145,18 @@ private:
 
   /// The base and the index take two registers where the address took one, so this is done only if
   /// it makes the address dead, and never for an address that a loop leaves unchanged.
-  void sinkIndexed(Instruction& access, Use& operand, const Address& address, Id block) {
-    const Id home = flow_.blockOf(cast<Instruction>(operand));
-    if (address.indices.size() != 1 || (address.offset != 0 && !isa<Constant>(address.base)) ||
-        flow_.graph().loopOf(home) != flow_.graph().loopOf(block) ||
-        !foldsIntoAllUsers(operand, address.indices.front().scale))
-      return;
-    Value* base = addOffset(address.base, address.offset, &access, traits_);
-    replace(operand, addIndex(base, address.indices.front(), &access));
+  bool isWorthRepeating(Instruction& element, const Address& address, Id block) const {
+    return flow_.graph().loopOf(flow_.blockOf(&element)) == flow_.graph().loopOf(block) &&
+           foldsIntoAllUsers(&element, address);
+  }
+
+  void repeatIndexed(Instruction& access, Use& operand, const Address& address,
+                     std::uint64_t further) {
+    const std::int64_t offset = address.offset + further;
+    const bool isFirst = isa<Constant>(address.base);
+    Value* base = isFirst ? addOffset(address.base, offset, &access, traits_) : address.base;
+    Value* element = addIndex(base, address.indices.front(), &access);
+    replace(operand, isFirst ? element : addOffset(element, offset, &access, traits_));
   }
 
   /// The highest offset up to the given one that a single addition reaches.

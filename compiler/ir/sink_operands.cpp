@@ -44,6 +44,14 @@ private:
            (constant && fitsWord(constant) && traits_.isImmediate(constant->getSExtValue()));
   }
 
+  bool isTestedForFree(const Value* value) const {
+    return isImmediate(value) && (traits_.hasFlags || cast<Constant>(value)->isNullValue());
+  }
+
+  unsigned legalBits(const Value* value) const {
+    return traits_.legalBits(layout_.getTypeSizeInBits(value->getType()));
+  }
+
   bool joinLoad(Instruction& extension) const {
     auto* load = dyn_cast<LoadInst>(extension.getOperand(0));
     if (!isa<ZExtInst, SExtInst>(extension) || !load || !fitsWord(&extension) ||
@@ -62,9 +70,10 @@ private:
     case Instruction::ICmp:
     case Instruction::FCmp:
       return isa<BranchInst, SelectInst>(user) && use.getOperandNo() == 0 &&
-             (!hotter || (fitsWord(source) && isImmediate(instruction.getOperand(1))));
+             (!hotter || (fitsWord(source) && isTestedForFree(instruction.getOperand(1))));
     case Instruction::And:
-      return fitsWord(source) && (!hotter || isImmediate(instruction.getOperand(1)));
+      return traits_.hasFlags && fitsWord(source) &&
+             (!hotter || isImmediate(instruction.getOperand(1)));
     case Instruction::ZExt:
       return fitsWord(source) && !fitsWord(&instruction) &&
              (!hotter || source->getType()->isIntegerTy(traits_.wordBits));
@@ -72,7 +81,7 @@ private:
       return source->getType()->isIntegerTy(traits_.wordBits) &&
              user->getOpcode() == Instruction::Mul;
     case Instruction::Trunc:
-      return fitsWord(source);
+      return fitsWord(source) && legalBits(source) == legalBits(&instruction);
     default:
       return cast<CastInst>(instruction).isNoopCast(layout_) && fitsWord(source) &&
              fitsWord(&instruction);
