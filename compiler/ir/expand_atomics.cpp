@@ -1,6 +1,7 @@
 // Atomic loads and stores become plain ones between fences. Updates stay, between fences, if the
 // target has them, and otherwise become loops round its compare-and-swap, or calls of libgcc's
-// __sync functions, which are barriers themselves.
+// __sync functions, which are barriers themselves. What is too wide for those, or under-aligned, is
+// left to libatomic, as other compilers leave it.
 #include "compiler/ir/passes.h"
 #include "compiler/support/error.h"
 
@@ -32,14 +33,17 @@ public:
                  const IrTraits& traits)
       : access_(access), builder_(&access), address_(address), type_(type), traits_(traits) {
     const unsigned bits = access.getDataLayout().getTypeStoreSizeInBits(type);
-    if (bits > traits.widestAtomicBits)
-      throw Unsupported("an atomic access of " + std::to_string(bits) + " bits");
-    if (alignment.value() * 8 < bits)
-      throw Unsupported("an under-aligned atomic access");
+    needsLibrary_ = bits > traits.widestAtomicBits || alignment.value() * 8 < bits;
     integer_ = builder_.getIntNTy(bits);
   }
 
   void expand(LoadInst& load) {
+    if (needsLibrary_) {
+      Value* result = inMemory(PoisonValue::get(type_));
+      callLibrary("__atomic_load", {result, sequential()});
+      replaceWith(builder_.CreateLoad(type_, result));
+      return;
+    }
     if (!fitsWord()) {
       Value* zero = ConstantInt::get(integer_, 0);
       replaceWith(compareAndSwap(zero, zero));
@@ -52,6 +56,11 @@ public:
   }
 
   void expand(StoreInst& store) {
+    if (needsLibrary_) {
+      callLibrary("__atomic_store", {inMemory(store.getValueOperand()), sequential()});
+      store.eraseFromParent();
+      return;
+    }
     const bool isSequential = store.getOrdering() == AtomicOrdering::SequentiallyConsistent;
     fenceIf(isReleaseOrStronger(store.getOrdering()));
     if (!fitsWord() || (isSequential && traits_.ordersStores)) {
@@ -87,7 +96,7 @@ public:
       kind = std::ranges::find(updates, AtomicRMWInst::Add, &Update::operation);
       operand = builder_.CreateNeg(operand);
     }
-    if (kind != std::end(updates) && (!isNative() || (nodes & kind->node) != 0)) {
+    if (kind != std::end(updates) && !needsLibrary_ && (!isNative() || (nodes & kind->node) != 0)) {
       // The library's exchange alone is no release barrier.
       fenceIf(!isNative() && kind->node == atomic::Swap &&
               isReleaseOrStronger(update.getOrdering()));
@@ -110,7 +119,7 @@ public:
   }
 
 private:
-  bool fitsWord() const { return integer_->getBitWidth() <= traits_.wordBits; }
+  bool fitsWord() const { return !needsLibrary_ && integer_->getBitWidth() <= traits_.wordBits; }
   bool isNative() const { return fitsWord() && (traits_.atomics & atomic::CompareSwap) != 0; }
   Value* asInteger(Value* value) { return builder_.CreateBitOrPointerCast(value, integer_); }
 
@@ -147,7 +156,35 @@ private:
     return builder_.CreateBitOrPointerCast(builder_.CreateTrunc(result, integer_), type_);
   }
 
+  Value* inMemory(Value* value) {
+    BasicBlock& entry = access_.getFunction()->front();
+    Value* local = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type_);
+    builder_.CreateStore(value, local);
+    return local;
+  }
+
+  /// C's memory_order_seq_cst, which serves for all orderings.
+  Value* sequential() { return builder_.getIntN(traits_.wordBits, 5); }
+
+  /// libatomic's functions for any size take that and the address first.
+  void callLibrary(const char* name, ArrayRef<Value*> operands) {
+    SmallVector<Value*, 6> arguments{
+        builder_.getIntN(traits_.wordBits, integer_->getBitWidth() / 8), address_};
+    arguments.append(operands.begin(), operands.end());
+    const auto types = to_vector(map_range(arguments, [](Value* each) { return each->getType(); }));
+    builder_.CreateCall(access_.getModule()->getOrInsertFunction(
+                            name, FunctionType::get(builder_.getVoidTy(), types, false)),
+                        arguments);
+  }
+
   Value* compareAndSwap(Value* expected, Value* wanted) {
+    if (needsLibrary_) {
+      // If it fails, it leaves there what it found.
+      Value* found = inMemory(expected);
+      callLibrary("__atomic_compare_exchange",
+                  {found, inMemory(wanted), sequential(), sequential()});
+      return builder_.CreateLoad(type_, found);
+    }
     if (!isNative())
       return callSync("val_compare_and_swap", {expected, wanted});
     Value* old = asInteger(expected);
@@ -221,6 +258,7 @@ private:
   Value* address_;
   Type* type_;
   IntegerType* integer_;
+  bool needsLibrary_;
   const IrTraits& traits_;
 };
 

@@ -8,9 +8,11 @@
 
 namespace nj {
 
-/// The two halves of `expand`. Both may split the instruction's block.
+/// The parts of `expand`. Each may split the instruction's block.
 void expandAtomic(llvm::Instruction& instruction, const IrTraits& traits);
 void expandWideArithmetic(llvm::Instruction& instruction);
+bool isMaskedAccess(const llvm::Instruction& instruction);
+void expandMaskedAccess(llvm::Instruction& access);
 
 /// Returns the guard's variable, or null if the function needs none.
 const llvm::AllocaInst* protectStack(llvm::Function& function, const IrTraits& traits);

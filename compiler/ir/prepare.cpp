@@ -50,12 +50,15 @@ void expand(Function& function, const IrTraits& traits) {
   SmallVector<Instruction*> found;
   for (BasicBlock& block : function)
     for (Instruction& instruction : block)
-      if (isAtomicAccess(instruction) || isWideArithmetic(instruction, traits))
+      if (isAtomicAccess(instruction) || isWideArithmetic(instruction, traits) ||
+          isMaskedAccess(instruction))
         found.push_back(&instruction);
   // Backwards, so that splitting blocks moves each instruction once.
   for (Instruction* instruction : reverse(found))
     if (isAtomicAccess(*instruction))
       expandAtomic(*instruction, traits);
+    else if (isMaskedAccess(*instruction))
+      expandMaskedAccess(*instruction);
     else
       expandWideArithmetic(*instruction);
 }

@@ -40,6 +40,7 @@ bool isBuffer(const llvm::AllocaInst& local);
 /// - every `atomicrmw` and `cmpxchg` is one that IrTraits lists, of an integer or pointer; atomic
 ///   loads and stores are plain volatile ones of at most a word; and all stand between `fence`
 ///   instructions where their ordering needs that;
+/// - there is no masked access;
 /// - no division, remainder or conversion to or from floating point is wider than two words.
 PreparedFunction prepareFunction(llvm::Function& function, const IrTraits& traits,
                                  PassRunner& passes);
