@@ -3,7 +3,7 @@
 #include "compiler/ir/traits.h"
 #include "compiler/support/error.h"
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/Module.h>
 
 #include <algorithm>
 
@@ -24,6 +24,8 @@ constexpr std::string_view refusedNames[] = {"cmse_nonsecure_entry",
                                              "instrument-function-exit",
                                              "instrument-function-exit-inlined",
                                              "interrupt",
+                                             "no_callee_saved_registers",
+                                             "no_caller_saved_registers",
                                              "patchable-function",
                                              "patchable-function-entry",
                                              "patchable-function-prefix",
@@ -53,6 +55,9 @@ void refuseUnimplemented(const llvm::Function& function, const IrTraits& traits)
   if (function.hasMetadata(llvm::LLVMContext::MD_func_sanitize) ||
       function.hasMetadata(llvm::LLVMContext::MD_kcfi_type))
     throw Unsupported("a type signature before a function (-fsanitize=function or kcfi)");
+  if (const auto model = function.getParent()->getCodeModel();
+      model && *model != llvm::CodeModel::Small)
+    throw Unsupported("a code model other than the small one");
   const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
   for (const std::string_view refused : traits.refusedFeatures)
     if (const std::size_t at = features.find(refused); at != llvm::StringRef::npos)

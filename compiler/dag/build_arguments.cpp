@@ -34,6 +34,17 @@ const CallingConvention& Builder::conventionOf(unsigned id, bool isVariadic) con
   throw Unsupported("the calling convention cc" + std::to_string(id));
 }
 
+/// Other code could be on the far side, unless the convention is the optimiser's own.
+void Builder::refuseWideVectors(const llvm::FunctionType& type, unsigned conventionId) const {
+  const std::string_view feature = lowering_.tables.wideVectorFeature;
+  for (const llvm::Type* each : type.subtypes())
+    if (each->isVectorTy() && each->getPrimitiveSizeInBits().getKnownMinValue() > vectorBits &&
+        conventionId != llvm::CallingConv::Fast && !feature.empty() &&
+        function_->getFnAttribute("target-features").getValueAsString().contains(feature))
+      throw Unsupported("an argument or result of the type " + nameOf(each) + " with the feature " +
+                        std::string(feature));
+}
+
 Builder::Carrier Builder::carrierOf(Type type, const CallingConvention& convention,
                                     bool isUnnamed) const {
   const bool hasRegisters = !convention.arguments.singles.empty() &&
@@ -67,10 +78,10 @@ Scalars Builder::toPieces(const Argument& argument, const CallingConvention& con
       pieces.push_back(part);
       continue;
     }
-    // Either would do for a half word, and a target that widens them prefers this.
-    const bool isSigned = argument.extension == Extension::Sign ||
-                          (argument.extension == Extension::None &&
-                           2 * part.bits() == word_.bits() && lowering_.tables.hasHalfWords);
+    const bool isSigned =
+        argument.extension == Extension::Sign ||
+        (argument.extension == Extension::None && 2 * part.bits() == word_.bits() &&
+         lowering_.tables.prefersSignExtension);
     const Value whole = dag_.resize(asInteger(part), Type::integer(count * type.bits()), isSigned);
     const Type lane = type.lane();
     for (unsigned bit = 0; bit < whole.bits(); bit += lane.bits())
@@ -209,6 +220,7 @@ void Builder::receiveArguments() {
   const CallingConvention& convention =
       conventionOf(function_->getCallingConv(), function_->isVarArg());
   ArgumentPlaces places(target_, convention, false);
+  refuseWideVectors(*function_->getFunctionType(), function_->getCallingConv());
   const auto keepResultAddress = [&](Value address) {
     resultAddress_ = code_.addRegister(lowering_.tables.wordClass);
     dag_.writeRegister(resultAddress_, address);
@@ -255,6 +267,7 @@ void Builder::receiveArguments() {
                             : savedRegisters(arrival.spread.registers, convention, bytes)});
       continue;
     }
+    const Extension extension = extensionOf(argument.hasSExtAttr(), argument.hasZExtAttr());
     Scalars pieces;
     for (const Leaf& piece : piecesOf(argument.getType(), convention)) {
       const ArgumentPlaces::Place place = arrival.places[pieces.size()];
@@ -262,12 +275,19 @@ void Builder::receiveArguments() {
         pieces.push_back(readArgumentRegister(place.reg, piece.type));
         continue;
       }
-      Access access = accessAt(place.offset, piece.type.bits(), target_.stackAlignment);
+      // LLVM's callers do not always extend what they put on the stack.
+      const unsigned ownBits = argument.getType()->isIntegerTy()
+                                   ? std::bit_ceil(argument.getType()->getIntegerBitWidth())
+                                   : piece.type.bits();
+      const Type stored = extension != Extension::None && ownBits < piece.type.bits()
+                              ? Type::integer(std::max(ownBits, 8U))
+                              : piece.type;
+      Access access = accessAt(place.offset, stored.bits(), target_.stackAlignment);
       access.isInvariant = true;
-      pieces.push_back(
-          dag_.load(piece.type, argumentSlot(piece.type.bits() / 8, place.offset), access));
+      const Value loaded =
+          dag_.load(stored, argumentSlot(piece.type.bits() / 8, place.offset), access);
+      pieces.push_back(dag_.resize(loaded, piece.type, extension == Extension::Sign));
     }
-    const Extension extension = extensionOf(argument.hasSExtAttr(), argument.hasZExtAttr());
     define(argument, fromPieces(argument.getType(), pieces, extension, convention));
     if (goesBack)
       keepResultAddress(pieces[0]);

@@ -141,6 +141,7 @@ Scalars Builder::call(const llvm::CallInst& call) {
   if (const llvm::Attribute error = call.getFnAttr("dontcall-error"); error.isValid())
     throw Unsupported("a call of " + call.getCalledOperand()->getName().str() +
                       ", which is declared an error: " + error.getValueAsString().str());
+  refuseWideVectors(*call.getFunctionType(), call.getCallingConv());
   code_.frame.callsReturnsTwice = code_.frame.callsReturnsTwice || call.canReturnTwice();
 
   llvm::SmallVector<Argument, 8> arguments;

@@ -21,7 +21,6 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
   case id::dbg_assign:
   case id::donothing:
   case id::sideeffect:
-  case id::prefetch:
   case id::vaend:
   case id::var_annotation:
   case id::invariant_end:
@@ -46,6 +45,11 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
   case id::memset:
   case id::memset_inline:
     memoryIntrinsic(call);
+    return {};
+  case id::prefetch:
+    // Its last argument tells data from code.
+    if (lowering_.has(Op::Prefetch, word_) && argument(3).isConstant(1))
+      dag_.effect(Op::Prefetch, {argument(0)}, argument(2).constant());
     return {};
   case id::load_relative: {
     Access access = accessAt(0, 32, 4);

@@ -29,6 +29,22 @@ std::size_t piecesWorthInlining(const Function& code) {
 
 } // namespace
 
+Value Builder::loadLeaf(const Leaf& leaf, Value address, Access access) {
+  if (!leaf.type.isVector() || (access.bits >= 32 && std::has_single_bit(access.bits)))
+    return dag_.load(leaf.type, address, access);
+  return vectors_.fromBits(leaf.type, dag_.load(Type::integer(access.bits), address, access));
+}
+
+void Builder::storeLeaf(Value value, Value address, Access access) {
+  if (value.type().isInteger()) {
+    merger_.store(value, address, access);
+    return;
+  }
+  const bool isWhole =
+      !value.type().isVector() || (access.bits >= 32 && std::has_single_bit(access.bits));
+  dag_.store(isWhole ? value : vectors_.toBits(value, access.bits), address, access);
+}
+
 Scalars Builder::load(llvm::Type* type, Value address, std::uint64_t alignment, bool isVolatile) {
   if (isPacked(type)) {
     const Leaves lanes = leavesOf(type, true);

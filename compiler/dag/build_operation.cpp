@@ -146,6 +146,13 @@ Scalars Builder::laneByLane(const llvm::User& user, unsigned opcode) {
 
 Value Builder::lane(const llvm::User& user, unsigned opcode, Type type, Operands operands) {
   const Value first = operands[0];
+  // As a sum, it can be part of an address.
+  if (const auto* disjoint = llvm::dyn_cast<llvm::PossiblyDisjointInst>(&user);
+      disjoint != nullptr && disjoint->isDisjoint() && type == word_ && operands[1].isConstant() &&
+      llvm::any_of(user.users(), llvm::IsaPred<llvm::GetElementPtrInst>))
+    return dag_.binary(Op::Add, first, operands[1]);
+  if (opcode == Ir::Or)
+    return merger_.load(dag_.binary(Op::Or, first, operands[1]));
   if (const std::optional<Op> op = binaryOp(opcode))
     return type.isFloat() ? floatBinary(*op, first, operands[1])
                           : dag_.binary(*op, first, operands[1]);
@@ -174,6 +181,10 @@ Value Builder::lane(const llvm::User& user, unsigned opcode, Type type, Operands
     return convert(Op::FloatToSigned, type, first);
   case Ir::FPToUI:
     return convert(Op::FloatToUnsigned, type, first);
+  case Ir::ZExt:
+    return dag_.resize(first, type,
+                       lowering_.tables.prefersSignExtension && 2 * first.bits() == word_.bits() &&
+                           llvm::cast<Ir>(user).hasNonNeg());
   default: // The casts between integers and pointers.
     return dag_.resize(first, type, opcode == Ir::SExt);
   }

@@ -1,4 +1,4 @@
-// Casts of vectors, and their loads and stores. Each gives nothing for what should go lane by lane.
+// Casts of vectors. Each gives nothing for what should go lane by lane.
 
 #include "compiler/dag/builder.h"
 
@@ -120,18 +120,6 @@ Scalars Builder::vectorBitcast(const llvm::User& user) {
   for (Value& part : parts)
     part = vectors_.cast(part, *to);
   return parts;
-}
-
-Value Builder::loadLeaf(const Leaf& leaf, Value address, Access access) {
-  if (!leaf.type.isVector() || (access.bits >= 32 && std::has_single_bit(access.bits)))
-    return dag_.load(leaf.type, address, access);
-  return vectors_.fromBits(leaf.type, dag_.load(Type::integer(access.bits), address, access));
-}
-
-void Builder::storeLeaf(Value value, Value address, Access access) {
-  const bool isWhole =
-      !value.type().isVector() || (access.bits >= 32 && std::has_single_bit(access.bits));
-  dag_.store(isWhole ? value : vectors_.toBits(value, access.bits), address, access);
 }
 
 } // namespace nj::dag

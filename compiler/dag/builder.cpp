@@ -43,7 +43,7 @@ Builder::Builder(const llvm::Module& module, const Target& target, ModuleWriter&
       word_(Type::integer(target_.wordBytes * 8)), vectors_(dag_, lowering_.tables.repertoire),
       legalizer_(lowering_, word_.bits(), legal_,
                  [this](std::string_view name) { return symbols_.external(name); }),
-      selector_(code, lowering_, symbols_) {
+      merger_(dag_, legalizer_, lowering_, word_.bits()), selector_(code, lowering_, symbols_) {
   if (layout_.getPointerSizeInBits() != word_.bits() || layout_.isBigEndian())
     throw Unsupported("a data layout that is not the target's");
 }
@@ -81,8 +81,10 @@ void Builder::run(const llvm::Function& function, const PreparedFunction& prepar
 
   createBlocks(prepared);
   for (const PreparedBlock& each : prepared.blocks) {
+    const std::size_t firstOperand = phiOperands_.size();
     buildBlock(*each.block, prepared.probabilities.data() + each.firstEdge);
     legalizer_.run(dag_);
+    notePhiFacts(firstOperand);
     selector_.run(legal_, *block_);
     const auto show = [&](const char* pass, const Dag& dag) {
       llvm::errs() << "*** after " << pass << ": " << code_.name << ", block " << block_->id << "\n"
@@ -111,7 +113,9 @@ void Builder::createBlocks(const PreparedFunction& prepared) {
   }
   phiInputs_.clear();
   phiInputs_.resize(prepared.blocks.size());
-  for (const PreparedBlock& each : prepared.blocks) {
+  phiSources_.assign(prepared.blocks.size(), {});
+  for (std::uint32_t id = 0; id < prepared.blocks.size(); ++id) {
+    const PreparedBlock& each = prepared.blocks[id];
     for (const llvm::PHINode& phi : each.block->phis()) {
       const Extension extension = preferredExtension(phi);
       const Register first = allocateRegisters(phi.getType());
@@ -127,8 +131,10 @@ void Builder::createBlocks(const PreparedFunction& prepared) {
       }
       for (unsigned i = 0; i < phi.getNumIncomingValues(); ++i) {
         const Block* from = blockOf(phi.getIncomingBlock(i));
-        if (from != nullptr &&
-            (phiInputs_[from->id].empty() || phiInputs_[from->id].back().phi != &phi))
+        if (from == nullptr)
+          continue;
+        phiSources_[id].hasLater |= from->id >= id;
+        if (phiInputs_[from->id].empty() || phiInputs_[from->id].back().phi != &phi)
           phiInputs_[from->id].push_back({&phi, phi.getIncomingValue(i)});
       }
     }
@@ -187,6 +193,20 @@ void Builder::feedPhis() {
     const std::uint32_t target = blockOf(input.phi->getParent())->id;
     for (Register reg = first; reg < code_.registerLimit(); ++reg)
       phiOperands_.push_back({phi.reg + (reg - first), reg, block_->id, target});
+  }
+}
+
+/// A phi whose values all come from earlier blocks is known to be what they have in common.
+void Builder::notePhiFacts(std::size_t firstOperand) {
+  std::vector<KnownBits>& facts = legalizer_.registerFacts;
+  for (const PhiOperand& operand : std::span(phiOperands_).subspan(firstOperand)) {
+    PhiSources& sources = phiSources_[operand.block];
+    if (sources.hasLater || !dag_.combines)
+      continue;
+    sources.first = std::min(sources.first, operand.from);
+    facts[operand.result] = sources.first == operand.from
+                                ? facts[operand.value]
+                                : knownOfEither(facts[operand.result], facts[operand.value]);
   }
 }
 

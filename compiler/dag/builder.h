@@ -8,7 +8,7 @@
 
 #include "compiler/dag/arguments.h"
 #include "compiler/dag/inline_assembly.h"
-#include "compiler/dag/legalize.h"
+#include "compiler/dag/merge_accesses.h"
 #include "compiler/dag/select_function.h"
 #include "compiler/dag/selector.h"
 #include "compiler/dag/symbols.h"
@@ -72,6 +72,7 @@ private:
   void buildBlock(const llvm::BasicBlock& block, const float* probabilities);
   void locate(const llvm::DILocation* location);
   void feedPhis();
+  void notePhiFacts(std::size_t firstOperand);
   void createPhis();
   void terminate(const llvm::Instruction& terminator, const float* probabilities);
   Block* blockOf(const llvm::BasicBlock* block) const { return blocks_.lookup(block); }
@@ -124,8 +125,6 @@ private:
   Scalars insertLane(const llvm::User& user);
   Scalars convertLanes(const llvm::User& user, unsigned opcode);
   Scalars vectorBitcast(const llvm::User& user);
-  Value loadLeaf(const Leaf& leaf, Value address, Access access);
-  void storeLeaf(Value value, Value address, Access access);
   Scalars vectorIntrinsic(const llvm::CallInst& call);
   Scalars reduceLanes(const llvm::CallInst& call, bool mayBeNan);
 
@@ -147,6 +146,8 @@ private:
     Access access;
   };
   using Pieces = llvm::SmallVector<Piece, 16>;
+  Value loadLeaf(const Leaf& leaf, Value address, Access access);
+  void storeLeaf(Value value, Value address, Access access);
   Scalars load(llvm::Type* type, Value address, std::uint64_t alignment, bool isVolatile);
   void store(llvm::Type* type, const Scalars& parts, Value address, std::uint64_t alignment,
              bool isVolatile);
@@ -180,6 +181,7 @@ private:
     unsigned count;
   };
   const CallingConvention& conventionOf(unsigned id, bool isVariadic) const;
+  void refuseWideVectors(const llvm::FunctionType& type, unsigned conventionId) const;
   Carrier carrierOf(Type type, const CallingConvention& convention, bool isUnnamed = false) const;
   Leaves piecesOf(llvm::Type* type, const CallingConvention& convention,
                   bool isUnnamed = false) const;
@@ -251,6 +253,7 @@ private:
   Dag legal_;
   VectorMath vectors_;
   Legalizer legalizer_;
+  AccessMerger merger_;
   Selector selector_;
 
   const llvm::Function* function_ = nullptr;
@@ -267,6 +270,12 @@ private:
   std::vector<llvm::SmallVector<PhiInput, 2>> phiInputs_;
   std::vector<PhiOperand> phiOperands_;
   std::deque<AssemblyPlan> assemblyPlans_;
+  /// By block: whether a later block gives its phis a value, and the first block that has done so.
+  struct PhiSources {
+    bool hasLater = false;
+    std::uint32_t first = ~0U;
+  };
+  std::vector<PhiSources> phiSources_;
   /// Values of the entry block that later blocks may need.
   Register resultAddress_ = noRegister;
   Register returnAddress_ = noRegister;

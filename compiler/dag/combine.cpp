@@ -164,6 +164,8 @@ Value combine(Dag& dag, Op op, Type type, Operands operands, std::uint64_t paylo
     return {};
   if (commutes(op) && first.isConstant() && !operands[1].isConstant())
     return dag.binary(op, operands[1], first);
+  if (isShift(op) || op == Op::RotateRight)
+    return combineShift(dag, op, first, operands[1]);
 
   switch (op) {
   case Op::Add:
@@ -181,14 +183,6 @@ Value combine(Dag& dag, Op op, Type type, Operands operands, std::uint64_t paylo
   case Op::Or:
   case Op::Xor:
     return combineLogic(dag, op, first, operands[1]);
-  case Op::Shl:
-  case Op::LShr:
-  case Op::AShr:
-  case Op::ShlFar:
-  case Op::LShrFar:
-  case Op::AShrFar:
-  case Op::RotateRight:
-    return combineShift(dag, op, first, operands[1]);
   case Op::Compare:
     return combineCompare(dag, static_cast<Relation>(payload), first, operands[1]);
   case Op::SignExtendLow:

@@ -59,8 +59,24 @@ Value withZero(Dag& dag, Relation relation, Value value) {
   return {};
 }
 
+/// Whether no bit is set, one, or more, without counting them.
+Value withPopCount(Dag& dag, Relation relation, Value value, std::uint64_t count) {
+  using enum Relation;
+  if (isEquality(relation) && count == 0)
+    return dag.compare(relation, value, 0);
+  const Value below = dag.binary(Op::Add, value, ~0ULL);
+  if (isEquality(relation) && count == 1)
+    return dag.compare(relation == Eq ? Ugt : Ule, dag.binary(Op::Xor, value, below), below);
+  if ((relation == Ult && count == 2) || (relation == Ugt && count == 1))
+    return dag.compare(relation == Ult ? Eq : Ne, dag.binary(Op::And, value, below), 0);
+  return {};
+}
+
 Value withConstant(Dag& dag, Relation relation, Value value, Value constant) {
   using enum Relation;
+  if (value.is(Op::PopCount))
+    if (const Value simpler = withPopCount(dag, relation, value[0], constant.constant()))
+      return simpler;
   // Comparisons with zero are the cheapest.
   if ((relation == Sgt || relation == Sle) && constant.isAllOnes())
     return dag.compare(relation == Sgt ? Sge : Slt, value, 0);

@@ -29,7 +29,7 @@ Value combineRotate(Dag& dag, Value value, Value amount) {
 }
 
 Value combineFarShift(Dag& dag, Op op, Value value, Value amount) {
-  const Op near = op == Op::ShlFar ? Op::Shl : op == Op::LShrFar ? Op::LShr : Op::AShr;
+  const Op near = nearForm(op);
   if (amount.possible() < value.bits())
     return dag.binary(near, value, amount);
   if ((amount.known().one & 255) < value.bits())
@@ -64,7 +64,7 @@ Value shiftOfShift(Dag& dag, Op op, Value value, unsigned by) {
 Value combineShift(Dag& dag, Op op, Value value, Value amount) {
   if (op == Op::RotateRight)
     return combineRotate(dag, value, amount);
-  if (op == Op::ShlFar || op == Op::LShrFar || op == Op::AShrFar)
+  if (op != nearForm(op))
     return combineFarShift(dag, op, value, amount);
   const unsigned bits = value.bits();
   if (op == Op::AShr && value.known().signBits == bits)

@@ -30,6 +30,7 @@ void Dag::reset() {
   filledSlots_.clear();
   nodes_.clear();
   arena_.reset();
+  unreadStores_ = 0;
   chain_ = Value(add(Op::Entry, internType(Type::chain()), {}, 0));
 }
 
@@ -178,6 +179,7 @@ Value Dag::glued(Op op, Operands operands) {
 
 Value Dag::load(Type type, Value address, Access access) {
   const auto payload = std::bit_cast<std::uint64_t>(access);
+  unreadStores_ = 0;
   const Value loaded = access.isVolatile ? effect(Op::Load, {&type, 1}, {&address, 1}, payload)
                                          : findOrAdd(Op::Load, internType(type),
                                                      std::array{chain_, address}, payload);
@@ -193,6 +195,12 @@ void Dag::store(Value value, Value address, Access access) {
   effect(Op::Store, {value, address}, std::bit_cast<std::uint64_t>(access));
 }
 
+void Dag::dropUnreadStore() {
+  chain_->isRoot = false;
+  chain_ = chain_[0];
+  --unreadStores_;
+}
+
 Value Dag::effect(Op op, std::span<const Type> results, Operands operands, std::uint64_t payload) {
   require(results.size() < Value::mostResults, "a node has too many results");
   std::array<Type, Value::mostResults> types;
@@ -202,6 +210,7 @@ Value Dag::effect(Op op, std::span<const Type> results, Operands operands, std::
   std::ranges::copy(operands, all.begin() + 1);
   Node* node = add(op, internTypes({types.data(), results.size() + 1}), all, payload);
   node->isRoot = true;
+  unreadStores_ = op == Op::Store ? unreadStores_ + 1 : 0;
   chain_ = Value(node, results.size());
   return Value(node);
 }

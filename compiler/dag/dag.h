@@ -60,6 +60,9 @@ public:
   Value glued(Op op, Operands operands);
   Value load(Type type, Value address, Access access);
   void store(Value value, Value address, Access access);
+  /// The last node on the chain, if it is a store and nothing has been loaded since.
+  const Node* unreadStore() const { return unreadStores_ != 0 ? chain_.node() : nullptr; }
+  void dropUnreadStore();
   /// A node on the chain, which it continues.
   Value effect(Op op, std::span<const Type> results, Operands operands, std::uint64_t payload = 0);
   Value effect(Op op, std::initializer_list<Value> operands = {}, std::uint64_t payload = 0) {
@@ -98,6 +101,8 @@ private:
   std::deque<TypeList> typeLists_;
   std::array<const TypeList*, 65> integerLists_ = {};
   Value chain_;
+  /// How many such stores the chain ends in.
+  unsigned unreadStores_ = 0;
 };
 
 /// The live nodes, one a line. countUses() must have run.

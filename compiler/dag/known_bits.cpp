@@ -35,8 +35,8 @@ KnownBits productOf(Value a, Value b, unsigned bits) {
 
 KnownBits shifted(Op op, Value value, Value amount, unsigned bits) {
   const KnownBits known = value.known();
-  const bool left = op == Op::Shl || op == Op::ShlFar;
-  const bool arithmetic = op == Op::AShr || op == Op::AShrFar;
+  const bool left = op == Op::Shl;
+  const bool arithmetic = op == Op::AShr;
   if (!amount.isConstant() || amount.constant() >= bits) {
     if (left)
       return {lowBits(std::countr_one(known.zero))};
@@ -84,13 +84,6 @@ KnownBits unmasked(Op op, unsigned bits, std::span<const Value> operands, std::u
     return atMost(first.possible());
   case Op::URem:
     return atMost(std::min(first.possible(), operands[1].possible()));
-  case Op::Shl:
-  case Op::LShr:
-  case Op::AShr:
-  case Op::ShlFar:
-  case Op::LShrFar:
-  case Op::AShrFar:
-    return shifted(op, first, operands[1], bits);
   case Op::ZeroExtend:
     return {a.zero | ~lowBits(first.bits()), a.one};
   case Op::SignExtend:
@@ -116,12 +109,10 @@ KnownBits unmasked(Op op, unsigned bits, std::span<const Value> operands, std::u
     return atMost(lowBits(first.type().lane().bits()));
   case Op::SignMask:
     return atMost(lowBits(first.type().lanes()));
-  case Op::Select: {
-    const KnownBits c = operands[2].known();
-    return {b.zero & c.zero, b.one & c.one, std::min(b.signBits, c.signBits)};
-  }
+  case Op::Select:
+    return knownOfEither(b, operands[2].known());
   default:
-    return {};
+    return isShift(op) ? shifted(nearForm(op), first, operands[1], bits) : KnownBits{};
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include "compiler/dag/node.h"
 
+#include <algorithm>
+
 namespace nj::dag {
 
 /// If all operands are constants and the result is defined, all of its bits are known.
@@ -21,6 +23,11 @@ inline KnownBits knownExtension(unsigned from, unsigned to, bool isSigned) {
   if (isSigned)
     return {0, 0, static_cast<std::uint8_t>(to - from + 1)};
   return {lowBits(to) & ~lowBits(from), 0, static_cast<std::uint8_t>(to - from)};
+}
+
+/// Of a value that is one or the other.
+inline KnownBits knownOfEither(const KnownBits& a, const KnownBits& b) {
+  return {a.zero & b.zero, a.one & b.one, std::min(a.signBits, b.signBits)};
 }
 
 inline bool isNonNegative(Value value) {

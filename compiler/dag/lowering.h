@@ -67,6 +67,8 @@ public:
     /// assumes nothing of the rest of their register, and changes their width only through nodes,
     /// so the target may keep it sign-extended or leave it undefined.
     bool hasHalfWords = false;
+    /// It keeps them sign-extended, so that this extension is the one to choose if either would do.
+    bool prefersSignExtension = false;
     dag::Repertoire repertoire;
     /// Otherwise FloatCompare never has Less | Greater or Equal | Unordered.
     bool testsAnyOutcomes = false;
@@ -74,6 +76,8 @@ public:
 
     Unaligned unaligned = Unaligned::Integers;
     std::string_view strictAlignmentFeature;
+    /// With this feature, longer vectors travel in registers that we do not use.
+    std::string_view wideVectorFeature;
     /// A float that is aligned to less than both this and its size is accessed as integers.
     unsigned floatAlignment = 1;
 

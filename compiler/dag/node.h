@@ -66,6 +66,18 @@ enum class Op : std::uint8_t {
 };
 constexpr unsigned opCount = static_cast<unsigned>(Op::Unreachable) + 1;
 
+/// The plain shift that a far one goes beyond; any other operation stays as it is.
+constexpr Op nearForm(Op op) {
+  return op == Op::ShlFar    ? Op::Shl
+         : op == Op::LShrFar ? Op::LShr
+         : op == Op::AShrFar ? Op::AShr
+                             : op;
+}
+/// Near or far.
+constexpr bool isShift(Op op) {
+  return nearForm(op) == Op::Shl || nearForm(op) == Op::LShr || nearForm(op) == Op::AShr;
+}
+
 /// The lowest bit turns each into its opposite.
 enum class Relation : std::uint8_t { Eq, Ne, Ult, Uge, Ule, Ugt, Slt, Sge, Sle, Sgt };
 

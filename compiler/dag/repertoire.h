@@ -33,9 +33,10 @@ public:
   constexpr Repertoire(std::initializer_list<Row> rows = {}, bool chains = false)
       : chainsEqualities(chains) {
     for (const Row& row : rows)
-      types_[static_cast<unsigned>(row.op)] |= row.types;
+      add(row);
   }
 
+  constexpr void add(const Row& row) { types_[static_cast<unsigned>(row.op)] |= row.types; }
   constexpr bool has(Op op, Type type) const {
     return (types_[static_cast<unsigned>(op)] & setOf(type)) != 0;
   }

@@ -101,10 +101,6 @@ void Selector::alias(Value result, Value source) {
   giveRegister(source, reg(result));
 }
 
-ModuleWriter& Selector::writer() const {
-  return symbols_.writer();
-}
-
 bool Selector::isPositionIndependent() const {
   return symbols_.isPositionIndependent();
 }

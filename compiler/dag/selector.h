@@ -9,10 +9,6 @@
 #include "compiler/dag/lowering.h"
 #include "compiler/machine/function.h"
 
-namespace nj {
-class ModuleWriter;
-} // namespace nj
-
 namespace nj::dag {
 
 class Symbols;
@@ -32,7 +28,6 @@ public:
   Function& function() const { return function_; }
   /// The symbol of the function that is being compiled.
   SymbolUse self() const { return self_; }
-  ModuleWriter& writer() const;
   bool isPositionIndependent() const;
   SymbolUse runtimeSymbol(std::string_view name) const;
 

@@ -1,37 +1,19 @@
 #include "compiler/dag/symbols.h"
 
-#include <llvm/IR/Instructions.h>
+#include "compiler/mc/object.h"
+
 #include <llvm/IR/Module.h>
 
 namespace nj::dag {
-namespace {
-
-bool isOnlyCalled(const llvm::GlobalValue& value) {
-  const auto* function = llvm::dyn_cast<llvm::Function>(&value);
-  return function != nullptr && function->hasLocalLinkage() && !function->hasAddressTaken() &&
-         llvm::none_of(function->users(), [](const llvm::User* user) {
-           const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
-           return call != nullptr && call->isMustTailCall();
-         });
-}
-
-} // namespace
-
-Symbols::Symbols(const llvm::Module& module, ModuleWriter& writer, bool positionIndependent)
-    : module_(module), writer_(writer), positionIndependent_(positionIndependent),
-      isForLibrary_(positionIndependent && module.getPIELevel() == llvm::PIELevel::Default) {}
 
 SymbolUse Symbols::global(const llvm::GlobalValue& value) {
-  const auto [entry, isNew] = uses_.try_emplace(&value);
-  if (isNew)
-    entry->second = {.id = writer_.symbol(value),
-                     // No distance from the code leads to a null address.
-                     .isIndirect = positionIndependent_ &&
-                                   (!value.isDSOLocal() || value.hasExternalWeakLinkage()),
-                     .isLocal = value.hasLocalLinkage(),
-                     .isFunction = value.getValueType()->isFunctionTy(),
-                     .isOnlyCalled = isOnlyCalled(value)};
-  return entry->second;
+  const SymbolId id = writer_.symbol(value);
+  const Symbol& symbol = writer_.describe(id);
+  return {.id = id,
+          .isIndirect = symbol.isIndirect,
+          .isLocal = value.hasLocalLinkage(),
+          .isFunction = value.getValueType()->isFunctionTy(),
+          .isOnlyCalled = symbol.isOnlyCalledHere};
 }
 
 SymbolUse Symbols::external(std::string_view name) {
@@ -49,17 +31,12 @@ Value Symbols::addressOf(Dag& dag, Type word, const llvm::GlobalValue& value) {
   if (!value.isThreadLocal())
     return symbolNode(dag, Op::Symbol, word, symbol);
 
-  // The models are numbered from the most general to the fastest; the program may ask for a faster.
-  using Ir = llvm::GlobalValue;
-  const bool isOwn = value.isDSOLocal() || (!isForLibrary_ && !value.isDeclarationForLinker());
-  const Ir::ThreadLocalMode possible =
-      isForLibrary_ ? (isOwn ? Ir::LocalDynamicTLSModel : Ir::GeneralDynamicTLSModel)
-                    : (isOwn ? Ir::LocalExecTLSModel : Ir::InitialExecTLSModel);
-  const Ir::ThreadLocalMode model = std::max(possible, value.getThreadLocalMode());
-  symbol.isIndirect = model == Ir::GeneralDynamicTLSModel || model == Ir::InitialExecTLSModel;
-  if (model == Ir::GeneralDynamicTLSModel)
+  using enum ThreadModel;
+  const ThreadModel model = writer_.describe(symbol.id).threadModel;
+  symbol.isIndirect = model == GeneralDynamic || model == InitialExec;
+  if (model == GeneralDynamic)
     return symbolNode(dag, Op::ThreadAddress, word, symbol);
-  if (model == Ir::LocalDynamicTLSModel) {
+  if (model == LocalDynamic) {
     if (!anyOwnThreadLocal_)
       anyOwnThreadLocal_ = symbol;
     const Value block = symbolNode(dag, Op::ThreadBlock, word, *anyOwnThreadLocal_);

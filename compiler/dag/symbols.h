@@ -1,11 +1,9 @@
-// How code may reach each of a module's symbols: directly or through the global offset table, and
-// a thread-local variable by which of the four models.
+// The nodes by which code reaches a module's symbols: directly or through the global offset table,
+// and a thread-local variable by one of the four models. The module's writer decides which.
 #pragma once
 
 #include "compiler/dag/dag.h"
 #include "compiler/mc/module_writer.h"
-
-#include <llvm/ADT/DenseMap.h>
 
 #include <optional>
 
@@ -13,9 +11,9 @@ namespace nj::dag {
 
 class Symbols {
 public:
-  Symbols(const llvm::Module& module, ModuleWriter& writer, bool positionIndependent);
+  Symbols(const llvm::Module& module, ModuleWriter& writer, bool positionIndependent)
+      : module_(module), writer_(writer), positionIndependent_(positionIndependent) {}
 
-  ModuleWriter& writer() const { return writer_; }
   bool isPositionIndependent() const { return positionIndependent_; }
 
   void beginFunction() { anyOwnThreadLocal_.reset(); }
@@ -31,9 +29,6 @@ private:
   const llvm::Module& module_;
   ModuleWriter& writer_;
   const bool positionIndependent_;
-  /// The code may end up in a shared library.
-  const bool isForLibrary_;
-  llvm::DenseMap<const llvm::GlobalValue*, SymbolUse> uses_;
   /// Stands for all in finding the function's ThreadBlock, so that equal nodes are one.
   std::optional<SymbolUse> anyOwnThreadLocal_;
 };

@@ -12,6 +12,11 @@ constexpr Opcode registerForm = 1;
 constexpr Opcode shiftedForm = 2;
 constexpr Opcode shiftedByRegisterForm = 3;
 
+Shift shiftKindOf(Op op) {
+  const Op near = nearForm(op);
+  return near == Op::Shl ? Lsl : near == Op::LShr ? Lsr : near == Op::AShr ? Asr : Ror;
+}
+
 /// A byte or halfword of a register, as the extending instructions can take it.
 struct Extended {
   Value source;
@@ -70,25 +75,9 @@ bool isSumOfTwoWords(Value low, Value high) {
 } // namespace
 
 Selection::Shifted Selection::asShifted(Value value) {
-  Shift kind = Lsl;
-  switch (value->op) {
-  case Op::Shl:
-  case Op::ShlFar:
-    break;
-  case Op::LShr:
-  case Op::LShrFar:
-    kind = Lsr;
-    break;
-  case Op::AShr:
-  case Op::AShrFar:
-    kind = Asr;
-    break;
-  case Op::RotateRight:
-    kind = Ror;
-    break;
-  default:
+  if (!isShift(value->op) && !value.is(Op::RotateRight))
     return {value};
-  }
+  const Shift kind = shiftKindOf(value->op);
   Value amount = value[1];
   if (amount.isConstant())
     return amount.constant() - 1 < 31 ? Shifted{value[0], kind, amount} : Shifted{value};
@@ -146,19 +135,13 @@ bool Selection::isSimple(Value value) {
   case Op::And:
   case Op::Or:
   case Op::Xor:
-  case Op::Shl:
-  case Op::LShr:
-  case Op::AShr:
-  case Op::ShlFar:
-  case Op::LShrFar:
-  case Op::AShrFar:
   case Op::RotateRight:
   case Op::SignExtendLow:
   case Op::ByteSwap:
   case Op::LeadingZeros:
     return true;
   default:
-    return false;
+    return isShift(value->op);
   }
 }
 
@@ -196,11 +179,7 @@ void Selection::simple(Value value, Register result) {
       withShifted(MOVi, {def(result)}, shifted);
     } else {
       // A constant amount that no field can hold; only without the combiner.
-      const Shift kind = value.is(Op::RotateRight)                     ? Ror
-                         : value.is(Op::Shl) || value.is(Op::ShlFar)   ? Lsl
-                         : value.is(Op::LShr) || value.is(Op::LShrFar) ? Lsr
-                                                                       : Asr;
-      emit(MOVsr, {def(result), in(value[0]), immediate(kind), in(value[1])});
+      emit(MOVsr, {def(result), in(value[0]), immediate(shiftKindOf(value->op)), in(value[1])});
     }
   }
 }

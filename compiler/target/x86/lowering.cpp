@@ -48,6 +48,7 @@ constexpr dag::Repertoire repertoire = {
     {Op::TrailingZeros, longs},
     {Op::FunnelLeft, longs},
     {Op::AddFirst, on::I64},
+    {Op::Prefetch, on::I64},
     // SSE2.
     {Op::Mul, on::Lanes16},
     {Op::MulHighSigned, on::Lanes16},
@@ -80,6 +81,7 @@ public:
                   .testsAnyOutcomes = true,
                   .intrinsics = vectorIntrinsics(),
                   .unaligned = Unaligned::All,
+                  .wideVectorFeature = "+avx",
                   .directCall = CALL,
                   .indirectCall = CALLr,
                   .directTailCall = TAILJMP,
@@ -222,6 +224,10 @@ void Selection::select(const dag::Node& node) {
     break;
   case Op::Fence:
     emit(MFENCE);
+    break;
+  case Op::Prefetch:
+    emit(std::array{PREFETCHNTA, PREFETCHT2, PREFETCHT1, PREFETCHT0}.at(node.payload),
+         {address(self[1])});
     break;
   case Op::Trap:
     emit(UD2);
