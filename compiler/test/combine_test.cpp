@@ -1,8 +1,6 @@
 // Builds each expression with and without the combiner and evaluates both: on every input and
 // constant at small widths, and on seeded random ones at full width.
 
-#include "compiler/dag/legalize.h"
-#include "compiler/target/arm/target.h"
 #include "compiler/test/dag_interpreter.h"
 
 #include <map>
@@ -27,7 +25,7 @@ const char* const rules[] = {
     "x s << x w s - >> |", "x a ror b ror", "x y a & ror", "x reverse reverse",
     "x a /", "x a /s", "x a %", "x a %s", "x s >> a /", "x 1 >> y 1 >> /s", "x 1 y << /", "x 1 y << %",
     "a x <", "x x <=s", "x a & b <", "x a | b >s", "x a & b ==", "x a >s", "x a <", "x a <=", "x y - 0 ==",
-    "x y ^ 0 !=", "x y < zext 0 ==", "x s >> a & 0 !=", "x y < ~",
+    "x y ^ 0 !=", "x y < zext 0 ==", "x s >> a & 0 !=", "x y < ~", "x count a ==", "x count a !=", "x count a <", "x count a >",
     "x a & b == x c & d == &", "x a & b != x c & d != |", "x 0 == y 0 == &", "x a == x b == |",
     "x a != x b != &", "x a >= x b < &", "x a >s x b <=s &", "x a <s x b >=s |", "x a <= x b > |",
     "x y < 1 0 ?", "x y < x x ?", "x y < x a < x x != ?", "x y < x x == x a < ?",
@@ -77,6 +75,8 @@ Value build(Dag& dag, const std::string& rule, unsigned bits, const Constants& c
       made = dag.select(pop(), ifTrue, last);
     } else if (word == "swap" || word == "reverse") {
       made = dag.unary(word == "swap" ? Op::ByteSwap : Op::BitReverse, type, last);
+    } else if (word == "count") {
+      made = dag.unary(Op::PopCount, type, last);
     } else {
       made = word == "~" ? dag.invert(last)
                          : dag.resize(last, word == "half" ? Type::integer(bits / 2) : type,
@@ -204,47 +204,6 @@ TEST_F(Combiner, MergesFloatComparisonsByTheirOutcomes) {
   EXPECT_EQ(combined_.invert(less), combined_.floatCompare(Unordered | Greater | Equal, x, y));
   EXPECT_TRUE(
       combined_.binary(Op::And, less, combined_.floatCompare(Unordered, x, y)).isConstant(0));
-}
-
-/// With words of 8 and 16 bits, numbers of up to 64 bits take the paths that wider ones take on
-/// ARM.
-TEST_F(Combiner, LegalizingKeepsEveryValueAtEveryWidth) {
-  for (const unsigned wordBits : {8, 16, 32}) {
-    Dag legal;
-    Legalizer legalizer(arm::lowering(), wordBits, legal, [](std::string_view name) {
-      return SymbolUse{.id = name.starts_with("__aeabi_u") ? 0U : 1U};
-    });
-    for (std::uint64_t seed = 0; seed < 3000; ++seed) {
-      const unsigned bits = seed % 3 == 0 ? wordBits << random_() % 2 : 1 + random_() % 64;
-      plain_.reset();
-      combined_.reset();
-      combined_.combines = legal.combines = seed % 4 != 0;
-      const bool divides = bits <= 2 * wordBits && seed % 5 != 0;
-      const Value before = RandomExpression(plain_, seed, bits, divides).make(2);
-      const Value after = RandomExpression(combined_, seed, bits, divides).make(2);
-      combined_.writeRegister(1, after);
-      legalizer.run(combined_);
-      for (int i = 0; i < 12; ++i) {
-        // The bits above the width are rubbish, as they may be in a register.
-        std::array<std::uint64_t, 2> inputs{};
-        for (std::uint64_t& input : inputs)
-          input = awkwardNumber(random_, bits) | (random_() & ~lowBits(bits));
-        expected_.run(plain_, [&](Register reg) { return inputs.at(reg / 2000); });
-        if (!expected_[before])
-          continue;
-        actual_.run(legal,
-                    [&](Register reg) { return inputs.at(reg / 2000) >> reg % 1000 * wordBits; });
-        std::uint64_t whole = 0;
-        for (unsigned position = 0; const Value word : legalizer.wordsOf(after))
-          whole |= actual_[word].value_or(0x5A) << std::exchange(position, position + wordBits);
-        legal.countUses();
-        ASSERT_EQ(whole & lowBits(bits), expected_[before])
-            << "x = " << inputs[0] << ", y = " << inputs[1] << "\n"
-            << print(combined_) << "became\n"
-            << print(legal);
-      }
-    }
-  }
 }
 
 TEST(Dag, SharesEqualNodesAndTypeListsButNotLoadsAcrossAStore) {

@@ -70,10 +70,11 @@ private:
       out[0] = whole & lowBits(bits);
       out[1] = whole >> bits & lowBits(bits);
     };
+    const unsigned wordBits = node.operand(0).bits();
     const auto joined = [&](std::size_t first, std::size_t count) {
       std::uint64_t whole = 0;
       for (std::size_t i = 0; i < count; ++i)
-        whole |= in_[first + i] << i * bits;
+        whole |= in_[first + i] << i * wordBits;
       return whole;
     };
     const std::size_t half = in_.size() / 2;
@@ -92,8 +93,20 @@ private:
     case Op::MulWideSigned:
     case Op::MulAddWideSigned:
       return split(static_cast<Wide>(signExtend(in_[0], bits)) * signExtend(in_[1], bits) + addend);
+    case Op::FunnelLeft:
+    case Op::FunnelRight:
+      if (const Wide pair = Wide{in_[0]} << bits | in_[1]; in_[2] < bits)
+        out[0] =
+            (node.op == Op::FunnelLeft ? pair << in_[2] >> bits : pair >> in_[2]) & lowBits(bits);
+      return;
+    case Op::UDivRem:
+    case Op::SDivRem:
+      for (std::size_t i = 0; i < 2; ++i)
+        out.at(i) =
+            evaluate(divisions.at(node.op == Op::SDivRem ? 1 : 0).at(i), bits, bits, in_, 0);
+      return;
     case Op::CompareWords:
-      out[0] = holds(node.relation(), joined(0, half), joined(half, half), half * bits);
+      out[0] = holds(node.relation(), joined(0, half), joined(half, half), half * wordBits);
       return;
     case Op::RuntimeCall:
       for (std::size_t i = 0; i < in_.size(); ++i)

@@ -1,11 +1,12 @@
 """Prints C functions with random signatures (under -DCALLEE) and a main that calls them. Each side
-prints what it receives. The argument is the seed."""
+prints what it receives. The arguments are the seed, and any further types that
+the target has."""
 import random
 import sys
 
 random.seed(int(sys.argv[1]))
 pick = random.choice
-PROMOTED = ["int", "unsigned", "long long", "double"]
+PROMOTED = ["int", "unsigned", "long long", "double", *sys.argv[2:]]
 SCALARS = PROMOTED + ["signed char", "unsigned char", "short", "unsigned short", "float", "_Bool"]
 # By type: the paths from a value to its scalars.
 paths = {scalar: [""] for scalar in SCALARS}
@@ -13,7 +14,8 @@ records = []
 
 
 def add_vector(name):
-    element, count = pick(SCALARS[:-1]), pick([1, 2, 2, 3, 4, 4, 8])
+    element = pick([kind for kind in SCALARS[:-1] if kind not in sys.argv[2:]])
+    count = pick([1, 2, 2, 3, 4, 4, 8])
     print(f"typedef {element} {name} __attribute__((ext_vector_type({count})));")
     paths[name] = [f"[{i}]" for i in range(count)]
 
