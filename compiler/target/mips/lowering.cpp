@@ -34,6 +34,7 @@ public:
                   .singleClass = Single,
                   .doubleClass = Double,
                   .hasHalfWords = true,
+                  .prefersSignExtension = true,
                   .repertoire = {{Op::UDivRem, both},
                                  {Op::SDivRem, both},
                                  {Op::RotateRight, both},
