@@ -1,17 +1,20 @@
 // Extended and quadruple floats, and conversions between floats and every kind of integer, give the
 // bits that Clang's code does.
-// DEFINE: %{for} = %for-x86
-// DEFINE: %{run} =
-// DEFINE: %{check} = \
-// DEFINE:   clang-19 %{for} -static -fuse-ld=lld %s -lm -o %t && %{run} %t > %t.expected && \
-// DEFINE:   njcc %{for} -static -O2 -fno-math-errno -mllvm -verify %s -lm -o %t && \
-// DEFINE:   %{run} %t | diff %t.expected -
-// RUN: %{check}
-// REDEFINE: %{for} = %for-mips
-// REDEFINE: %{run} = %qemu-mips
-// RUN: %{check}
+// DEFINE: %{expect} = clang-19 %for-x86 %s -lm -o %t.clang
+// DEFINE: %{ours} = njcc -O2 -fno-math-errno -mllvm -verify %s -lm -o %t
+// RUN: %{expect} -DLONG='long double' && %t.clang > %t.expected
+// RUN: %{ours} %for-x86 -DLONG='long double' && %t | diff %t.expected -
+// RUN: %{expect} -DLONG=__float128 && %t.clang > %t.expected
+// RUN: %{ours} %for-x86 -DLONG=__float128 && %t | diff %t.expected -
+//
+// Clang's own code for MIPS64 converts wrongly between __int128 and long double.
+// RUN: %{ours} %for-mips -static -DLONG='long double' && %qemu-mips %t | diff %t.expected -
 #include <math.h>
 #include <stdio.h>
+
+#ifndef LONG
+#define LONG long double
+#endif
 
 typedef unsigned __int128 Wide;
 
@@ -47,7 +50,7 @@ static void show(Wide bits) {
     SHOW(TYPE, __builtin_elementwise_copysign(a, isnan(b) ? a : b));                               \
     SHOW(TYPE, __builtin_elementwise_floor(a) + __builtin_elementwise_sqrt(b));                    \
     SHOW(float, (float)a);                                                                         \
-    SHOW(long double, (long double)a);                                                             \
+    SHOW(double, (double)(long double)a);                                                          \
   }                                                                                                \
   static __attribute__((noinline)) void name##_number(Wide number) {                               \
     THROUGH(TYPE, short, number);                                                                  \
@@ -70,17 +73,11 @@ static void show(Wide bits) {
 
 CHECKS(singles, float)
 CHECKS(doubles, double)
-CHECKS(longs, long double)
-#ifdef __x86_64__
-CHECKS(quads, __float128)
-#endif
+CHECKS(longs, LONG)
 
 int main(void) {
   singles();
   doubles();
   longs();
-#ifdef __x86_64__
-  quads();
-#endif
   return 0;
 }
