@@ -2,18 +2,35 @@
 
 #include "compiler/mc/object.h"
 
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 namespace nj::dag {
+namespace {
+
+bool isOnlyCalled(const llvm::GlobalValue& value) {
+  const auto* function = llvm::dyn_cast<llvm::Function>(&value);
+  return function != nullptr && function->hasLocalLinkage() && !function->hasAddressTaken() &&
+         function->getParent()->getModuleInlineAsm().empty() &&
+         llvm::none_of(function->users(), [](const llvm::User* user) {
+           const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+           return call != nullptr && call->isMustTailCall();
+         });
+}
+
+} // namespace
 
 SymbolUse Symbols::global(const llvm::GlobalValue& value) {
-  const SymbolId id = writer_.symbol(value);
-  const Symbol& symbol = writer_.describe(id);
-  return {.id = id,
-          .isIndirect = symbol.isIndirect,
-          .isLocal = value.hasLocalLinkage(),
-          .isFunction = value.getValueType()->isFunctionTy(),
-          .isOnlyCalled = symbol.isOnlyCalledHere};
+  const auto [entry, isNew] = uses_.try_emplace(&value);
+  if (isNew) {
+    const SymbolId id = writer_.symbol(value);
+    entry->second = {.id = id,
+                     .isIndirect = writer_.describe(id).isIndirect,
+                     .isLocal = value.hasLocalLinkage(),
+                     .isFunction = value.getValueType()->isFunctionTy(),
+                     .isOnlyCalled = isOnlyCalled(value)};
+  }
+  return entry->second;
 }
 
 SymbolUse Symbols::external(std::string_view name) {

@@ -5,6 +5,8 @@
 #include "compiler/dag/dag.h"
 #include "compiler/mc/module_writer.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <optional>
 
 namespace nj::dag {
@@ -29,6 +31,7 @@ private:
   const llvm::Module& module_;
   ModuleWriter& writer_;
   const bool positionIndependent_;
+  llvm::DenseMap<const llvm::GlobalValue*, SymbolUse> uses_;
   /// Stands for all in finding the function's ThreadBlock, so that equal nodes are one.
   std::optional<SymbolUse> anyOwnThreadLocal_;
 };
