@@ -170,7 +170,9 @@ std::vector<WorkRequest> workQueue(Runner& runner) {
     try {
       const std::string outcome = carryOut(runner, request);
       queue.finish(request.id, true, outcome, transcript.text());
-    } catch (const std::runtime_error& error) {
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::exception& error) {
       log::warning("request {}: {}", request.id, error.what());
       queue.finish(request.id, false, error.what(), transcript.text());
     }

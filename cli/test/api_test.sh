@@ -24,6 +24,11 @@ conforms() {
   /usr/bin/python3 "$source_root/dashboards/test/check_openapi.py" out exchanges "$@"
 }
 
+# series_request TEST GOOD BAD
+series_request() {
+  printf '{"source": "n1", "test": "%s", "metric": "run.instructions", "good": "%s", "bad": "%s"}' "$@"
+}
+
 has_rows() { [[ $(sql "SELECT count(*) FROM $1") == "$2" ]]; }
 shows() { api 200 "$1" && [[ $(jq -rc "$2" out) == "$3" ]]; }
 
@@ -64,7 +69,7 @@ test_from_a_red_night_through_the_queue_to_the_revert() {
   api 200 queue/1/cancel ""
   api 409 queue/1/cancel ""
   api 202 queue '{"regression": 1, "by": "Ada"}'
-  api 202 queue '{"regression": 1}'
+  api 202 queue "$(series_request suite/one "$first" "$(tip)")"
   expect_json '[.id, .state, .who]' '[2,"waiting","Ada"]'
 
   # A worker that dies in a build leaves the request waiting, and the next goes on.
@@ -118,8 +123,7 @@ test_from_a_red_night_through_the_queue_to_the_revert() {
   # The night carries out requests too, here one for a series that nothing had flagged.
   api 200 regressions/1/patch
   git -C repo am -q "$PWD/out"
-  api 202 queue "{\"source\": \"n1\", \"test\": \"suite/two\", \"metric\": \"run.instructions\",
-    \"good\": \"$first\", \"bad\": \"$culprit\"}"
+  api 202 queue "$(series_request suite/two "$first" "$culprit")"
   nj 0 nightly
   api 200 queue
   expect_json '.items[0] | [.state, (.note | contains("no worse"))]' '["done",true]'
@@ -137,6 +141,32 @@ test_from_a_red_night_through_the_queue_to_the_revert() {
   api 200 regressions/2/graph
   expect_json '.series[0].failed[-1]' true
   conforms --all
+}
+
+test_two_compilers_and_a_change_that_no_night_saw() {
+  new_repo
+  new_suite one
+  new_config
+  local first culprit
+  first=$(tip)
+  nj 0 run
+  harmless 1
+  add_flag SLOW_ONE
+  culprit=$(tip)
+  harmless 1
+  printf '%s\n' '[compiler.other]' 'revisions = [{ name = "1", cc = "tcc" }]' '[[job]]' 'name = "tcc"' \
+    'compiler = "other"' 'target = "native"' 'suites = ["./suite"]' >>nightjar.toml
+  nj 0 run
+  serve
+  api 200 "comparison?before=n2@&after=n1@"
+  expect_json '[.before.source.name, (.rows[] | .test, .significant, .worse)]' '["tcc","suite/one",true,true]'
+  api 400 queue "$(series_request suite/one "$(tip)" "$first")"
+  api 404 queue "$(series_request 'x; touch ran' "$first" "$(tip)")"
+  api 202 queue "$(series_request suite/one "$first" "$(tip)")"
+  nj 0 work
+  expect_in out "the culprit is ${culprit:0:10}; its revert is verified"
+  api 200 queue
+  expect_json '[.items[].regression, .bisections[].regression, .worker]' '[1,1,false]'
 }
 
 test_a_long_imported_history() {

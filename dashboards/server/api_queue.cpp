@@ -1,13 +1,15 @@
 // The work queue. A request is checked against what is stored, and keeps only names from there.
 #include "dashboards/server/api_parts.h"
 #include "harness/input/place.h"
+#include "harness/measure/result.h"
 #include "harness/store/regression_index.h"
+#include "harness/toolchain/revision.h"
 
 namespace nightjar::server {
 namespace {
 
-void chooseRegression(Call& call, WorkRequest& work) {
-  work.regression = static_cast<Id>(call.request.countField("regression").value());
+void chooseRegression(Call& call, WorkRequest& work, Id id) {
+  work.regression = id;
   const std::vector<ListedRegression> found =
       RegressionIndex(call.database).list({work.regression});
   if (found.empty())
@@ -21,7 +23,8 @@ void chooseRegression(Call& call, WorkRequest& work) {
     throw Refusal(409, "regression {} is a drift, for which no one commit is to blame",
                   regression.id);
   if (work.action == "bisect" && !regression.culprit.empty())
-    throw Refusal(409, "regression {} has its culprit already", regression.id);
+    throw Refusal(409, "regression {} has been bisected; its culprit is {}", regression.id,
+                  shortId(regression.culprit));
   if (work.action != "bisect" && regression.culprit.empty())
     throw Refusal(409, "regression {} has no culprit yet; have it bisected first", regression.id);
 }
@@ -43,13 +46,25 @@ void chooseSeries(Call& call, WorkRequest& work) {
   const std::string prefix = history.reference().text() + "@";
   const RunInfo good = histories.run(prefix + request.requiredField("good")).run;
   const RunInfo bad = histories.run(prefix + request.requiredField("bad")).run;
-  const auto placeOf = [&](const RunInfo& run) {
-    return std::ranges::find(history.allRuns(), run.order, &RunInfo::order);
+  const auto placeOf = [&](const std::string& order) {
+    return std::ranges::find(history.allRuns(), order, &RunInfo::order);
   };
-  if (placeOf(good) >= placeOf(bad))
+  if (placeOf(good.order) >= placeOf(bad.order))
     throw Refusal(400, "the good revision must come before the bad one");
   if (history.source().read({good, bad}, {.tests = {work.test}}).series.empty())
     throw Refusal(404, "neither run has the test {}", cite(work.test));
+  RegressionIndex index(call.database);
+  for (const Mark& mark : index.marks(history.reference(), work.test, work.metric)) {
+    if (placeOf(mark.order) <= placeOf(good.order) || placeOf(mark.order) > placeOf(bad.order) ||
+        std::isnan(mark.change) != (work.metric == metric::status))
+      continue;
+    if (const ListedRegression known = index.list({mark.regression}).at(0);
+        known.state == "open" && !known.drift) {
+      work = {.who = work.who};
+      chooseRegression(call, work, known.id);
+      return;
+    }
+  }
   work.good = good.order;
   work.bad = bad.order;
 }
@@ -68,7 +83,7 @@ Response postRequest(Call& call) {
   if (request.field("regression").empty())
     chooseSeries(call, work);
   else
-    chooseRegression(call, work);
+    chooseRegression(call, work, static_cast<Id>(request.countField("regression").value()));
   QueueStore queue(call.database);
   return requestResponse(202, queue.find(queue.add(work)).value());
 }

@@ -115,7 +115,9 @@ std::string csvOf(const std::string& json, const CsvShape& shape) {
       table.add(std::move(row));
     }
   }
-  return table.text();
+  // Without rows there are no columns, and readers refuse a file without a header.
+  const std::string text = table.text();
+  return text == "\n" ? shape.lists.front() + text : text;
 }
 
 } // namespace nightjar::server

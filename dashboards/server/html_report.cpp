@@ -81,9 +81,8 @@ std::string collectReplies(Connection& database, views::HistoryCache& cache) {
     writeTime(json.key("generated"), views::timeNow());
     json.key("replies").object([&] {
       json.key("overview").raw(overview);
-      for (const char* list : {"regressions", "fixed"})
-        for (const Value brief : listed.root().get(list, "it").items(list))
-          addRegression(brief);
+      for (const Value brief : listed.root().get("regressions", "it").items("regressions"))
+        addRegression(brief);
     });
   });
   return json.take();

@@ -68,9 +68,18 @@ public:
       request.route = "pages";
       return std::move(*asset);
     }
-    Response response = dispatch(request, readBody);
-    keeper_->wake();
-    return response;
+    try {
+      Response response = dispatch(request, readBody);
+      keeper_->wake();
+      return response;
+    } catch (const Refusal& refusal) {
+      if (refusal.status() != 404 || !request.wantsHtml())
+        throw;
+      return {404,
+              fmt::format("Nightjar: {}.\nThe dashboard is at {}/\n", refusal.what(),
+                          access_.baseUrl(request)),
+              "text/plain; charset=utf-8"};
+    }
   }
 
   void observe(const Request& request, int status, double seconds) {

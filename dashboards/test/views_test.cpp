@@ -68,6 +68,7 @@ TEST(Judgement, WithoutAHistoryOnlyExactOrLargeChangesCount) {
   EXPECT_TRUE(judge(0, 1, {.exact = true}).significant);
   EXPECT_FALSE(judge(100, 103, {}).significant);
   EXPECT_TRUE(judge(100, 110, {}).significant);
+  EXPECT_FALSE(judge(100, 110, {.hasCounts = true}).significant);
   EXPECT_TRUE(std::isnan(judge(100, 110, {}).low));
   EXPECT_FALSE(judge(100, 110, {.biggerIsBetter = true}).worse);
   EXPECT_TRUE(judge(-10, -5, {}).worse);

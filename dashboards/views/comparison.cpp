@@ -93,6 +93,12 @@ private:
   double judged_ = 0;
 };
 
+Noise geomeanNoise(std::span<const RunDigest> digests, const Metric& metric) {
+  std::vector<double> geomeans = chainGeomeans(digests, metric.name);
+  std::erase_if(geomeans, [](double value) { return !std::isfinite(value); });
+  return estimateNoise(geomeans);
+}
+
 std::vector<StatusChange> statusChanges(const Side& before, const Side& after) {
   Strings tests;
   for (const Side* side : {&before, &after})
@@ -193,12 +199,14 @@ RunComparison compare(const ChosenRun& before, const ChosenRun& after, const std
     return std::tuple(!judgement.significant, unknown, gain, std::string_view(row.test));
   });
 
-  const std::vector<RunDigest> digests = lastNights(*after.history, noiseNights).digests;
-  for (Tally& tally : tallies) {
-    std::vector<double> geomeans = chainGeomeans(digests, tally.metric().name);
-    std::erase_if(geomeans, [](double value) { return !std::isfinite(value); });
-    comparison.metrics.push_back(tally.finish(estimateNoise(geomeans)));
-  }
+  const std::vector<RunDigest> oldDigests = lastNights(*before.history, noiseNights).digests;
+  const std::vector<RunDigest> newDigests = before.history == after.history
+                                                ? oldDigests
+                                                : lastNights(*after.history, noiseNights).digests;
+  for (Tally& tally : tallies)
+    comparison.metrics.push_back(tally.finish(std::ranges::max(
+        geomeanNoise(oldDigests, tally.metric()), geomeanNoise(newDigests, tally.metric()), {},
+        [](Noise noise) { return noise.reach * noise.deviation; })));
   return comparison;
 }
 

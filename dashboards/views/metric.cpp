@@ -41,9 +41,13 @@ std::string shortUnit(const std::string& unit) {
 
 Metric describe(const MetricSchema& schema, const SourceInfo& source) {
   const MetricKind kind = kindOf(schema, source);
-  return {schema.name, shortUnit(schema.unit), schema.biggerIsBetter, kind,
+  return {schema.name,
+          shortUnit(schema.unit),
+          schema.biggerIsBetter,
+          kind,
           kind == MetricKind::Size || kind == MetricKind::Status ||
-              (source.reference.origin == Origin::Nightly && isExactNightlyMetric(schema.name))};
+              (source.reference.origin == Origin::Nightly && isExactNightlyMetric(schema.name)),
+          source.reference.origin == Origin::Nightly};
 }
 
 const Metric* mainMetric(const Metrics& metrics, MetricKind kind) {

@@ -17,6 +17,8 @@ struct Metric {
   MetricKind kind = MetricKind::Other;
   /// The same compiler gives the same value.
   bool exact = false;
+  /// Counts beside it show what changed, so a change of unknown noise need not stand out.
+  bool hasCounts = false;
 };
 
 using Metrics = std::vector<Metric>;

@@ -128,22 +128,36 @@ private:
   /// Only those of one revision, unless it is 0.
   std::vector<RunInfo> select(std::optional<std::size_t> last, bool onlyNights, Id revision = 0) {
     constexpr std::size_t all = std::numeric_limits<std::int32_t>::max();
+    // One stops after the newest revisions, and the other is quicker over all.
+    constexpr const char* ofSome = R"(
+        SELECT first, name, revision.id, started, ended, machine_id, newest, subject
+        FROM (SELECT * FROM revision WHERE compiler = $3 AND $4 IN (0, id)
+              ORDER BY position DESC, id DESC OFFSET 0) revision,
+             LATERAL (SELECT min(id) AS first, max(id) AS newest, machine_id,
+                             min(finished) AS started, max(finished) AS ended,
+                             bool_or(purpose IN ('nightly', 'run')) AS whole
+                      FROM run
+                      WHERE job_id = $1 AND revision_id = revision.id AND purpose <> 'revert'
+                      GROUP BY machine_id) measured
+        WHERE whole OR NOT $2
+              OR EXISTS (SELECT FROM night WHERE job_id = $1 AND night.revision = name)
+        ORDER BY position DESC, revision.id DESC, first DESC LIMIT $5)";
+    constexpr const char* ofAll = R"(
+        SELECT first, name, revision.id, started, ended, machine_id, newest, subject
+        FROM (SELECT min(id) AS first, max(id) AS newest, revision_id, machine_id,
+                     min(finished) AS started, max(finished) AS ended,
+                     bool_or(purpose IN ('nightly', 'run')) AS whole
+              FROM run WHERE job_id = $1 AND purpose <> 'revert'
+              GROUP BY revision_id, machine_id) measured
+             JOIN revision ON revision.id = revision_id
+        WHERE whole OR NOT $2 OR name IN (SELECT night.revision FROM night WHERE job_id = $1)
+        ORDER BY position DESC, revision.id DESC, first DESC)";
     std::vector<RunInfo> found;
-    for (const Row& row : database_.queryBinary(
-             R"(
-             SELECT first, name, revision.id, started, ended, machine_id, newest, subject
-             FROM (SELECT * FROM revision WHERE compiler = $2 AND $4 IN (0, id)
-                   ORDER BY position DESC, id DESC OFFSET 0) revision,
-                  LATERAL (SELECT min(id) AS first, max(id) AS newest, machine_id,
-                                  min(finished) AS started, max(finished) AS ended,
-                                  bool_or(purpose IN ('nightly', 'run')) AS whole
-                           FROM run
-                           WHERE job_id = $1 AND revision_id = revision.id AND purpose <> 'revert'
-                           GROUP BY machine_id) measured
-             WHERE whole OR NOT $3
-                   OR EXISTS (SELECT FROM night WHERE job_id = $1 AND night.revision = name)
-             ORDER BY position DESC, revision.id DESC, first DESC LIMIT $5)",
-             {job(), info_.group, onlyNights, revision, std::min(last.value_or(all), all)})) {
+    for (const Row& row :
+         !last && revision == 0
+             ? database_.queryBinary(ofAll, {job(), onlyNights})
+             : database_.queryBinary(ofSome, {job(), onlyNights, info_.group, revision,
+                                              std::min(last.value_or(all), all)})) {
       found.push_back(runInfoOf(row));
       found.back().subject = row.raw(7);
     }
