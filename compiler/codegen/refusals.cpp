@@ -12,8 +12,7 @@ namespace {
 
 using llvm::Attribute;
 
-constexpr Attribute::AttrKind refusedKinds[] = {Attribute::Naked, Attribute::SafeStack,
-                                                Attribute::ShadowCallStack,
+constexpr Attribute::AttrKind refusedKinds[] = {Attribute::SafeStack, Attribute::ShadowCallStack,
                                                 Attribute::SpeculativeLoadHardening};
 
 constexpr std::string_view refusedNames[] = {"cmse_nonsecure_entry",

@@ -15,6 +15,7 @@ public:
         source_(*llvm::cast<llvm::InlineAsm>(call.getCalledOperand())),
         plan_(builder.assemblyPlans_.emplace_back(AssemblyPlan{builder.assemblyHooks_, opcode()})) {
     record_.text = source_.getAsmString();
+    record_.features = call.getFunction()->getFnAttribute("target-features").getValueAsString();
     if (const llvm::DILocation* location = call.getDebugLoc().get()) {
       record_.file = location->getFilename();
       record_.line = location->getLine();
@@ -114,7 +115,8 @@ private:
       if (operand.isOutput) {
         plan_.results.push_back(
             {static_cast<unsigned>(plan_.operands.size()), always, operand.registerClass});
-        resultTypes_.push_back(piece);
+        // The text may leave anything above a half word, where a target may want an extension.
+        resultTypes_.push_back(piece.isInteger() ? builder_.word_ : piece);
         plan_.operands.push_back(isStack ? use(reg) : def(reg));
         plan_.operands.back().isEarly = operand.isEarly && !isStack;
       } else if (isStack) {
@@ -157,7 +159,8 @@ private:
       return operand.isIndirect ? Scalars() : builder_.load(operand.type, address, 1, false);
     const Scalars own(pieces.begin(), pieces.begin() + std::ssize(operand.registers));
     pieces = pieces.subspan(own.size());
-    llvm::Type* carrier = operand.kind == Kind::Flags ? integer(own[0].bits()) : carrierOf(operand);
+    llvm::Type* carrier =
+        own.size() == 1 && own[0].type().isInteger() ? integer(own[0].bits()) : carrierOf(operand);
     Scalars value =
         reinterpret({own.size() == 1 ? own[0] : builder_.pack(own)}, carrier, operand.type);
     if (!operand.isIndirect)
@@ -255,6 +258,17 @@ private:
 
 Scalars Builder::inlineAssembly(const llvm::CallBase& call) {
   return Assembly(*this, call).build();
+}
+
+/// A global register variable. Only the stack pointer is kept from the allocator.
+Value Builder::readNamedRegister(const llvm::CallBase& call) {
+  const auto* names = llvm::cast<llvm::MDNode>(
+      llvm::cast<llvm::MetadataAsValue>(call.getArgOperand(0))->getMetadata());
+  const llvm::StringRef name = llvm::cast<llvm::MDString>(names->getOperand(0))->getString();
+  if (assemblyHooks_.clobbered(name) != target_.stackPointer)
+    throw Unsupported("a global variable in the register " + name.str());
+  return dag_.resize(dag_.pure(Op::StackPointer, {&word_, 1}, std::array{dag_.chain()}),
+                     scalarType(call.getType()));
 }
 
 } // namespace nj::dag

@@ -96,6 +96,9 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
     if (returnAddress_ == noRegister)
       returnAddress_ = code_.addRegister(lowering_.tables.wordClass);
     return {dag_.leaf(Op::ReadRegister, word_, returnAddress_)};
+  case id::read_register:
+  case id::read_volatile_register:
+    return {readNamedRegister(call)};
   default:
     return laneWise(call);
   }

@@ -53,7 +53,8 @@ void Builder::run(const llvm::Function& function, const PreparedFunction& prepar
   function_ = &function;
   stackGuard_ = prepared.stackGuard;
   const llvm::StringRef framePointer = function.getFnAttribute("frame-pointer").getValueAsString();
-  code_.frame.addressTaken = !framePointer.empty() && framePointer != "none";
+  code_.frame.addressTaken = !framePointer.empty() && framePointer != "none" &&
+                             !function.hasFnAttribute(llvm::Attribute::Naked);
   bindings_.clear();
   blocks_.clear();
   phiOperands_.clear();

@@ -224,6 +224,7 @@ private:
   // build_inline_assembly.cpp
   class Assembly;
   Scalars inlineAssembly(const llvm::CallBase& call);
+  Value readNamedRegister(const llvm::CallBase& call);
 
   // build_arithmetic_intrinsic.cpp and build_float_intrinsic.cpp. Those that take an intrinsic
   // give no Value for one that they do not know.

@@ -33,6 +33,8 @@ struct InlineAssembly {
   /// As the IR has it: `$0`, `${0:modifier}`, `$$`, `${:uid}`, `$(one$|other$)`.
   std::string text;
   std::vector<AssemblyOperand> operands;
+  /// The function's "target-features", which tell what the text may use.
+  std::string features;
   /// Where the statement is in the source. The line is 0 if the module does not tell.
   std::string file;
   std::uint32_t line = 0;

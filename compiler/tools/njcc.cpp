@@ -175,12 +175,14 @@ assembler::Options assemblerOptions(const CommandLine& line) {
 }
 
 /// What the front end makes of the input. Nothing if Clang failed, which has then said why.
-std::optional<std::string> runFrontEnd(const CommandLine& line, const Argument& input) {
+std::optional<std::string> runFrontEnd(const CommandLine& line, const Argument& input,
+                                       const Words& moreOptions = {}) {
   const std::string& path = input.words[0];
   if (input.kind == Kind::Ir || input.kind == Kind::Assembly)
     return readFile(path);
   Words command = frontEnd(line);
   add(command, dependencyOptions(line, input));
+  add(command, moreOptions);
   if (input.kind == Kind::AssemblyWithMacros) {
     add(command, {"-E", "-x", "assembler-with-cpp"});
   } else {
@@ -199,6 +201,22 @@ bool isAssembly(const Argument& argument) {
   return argument.kind == Kind::Assembly || argument.kind == Kind::AssemblyWithMacros;
 }
 
+/// IR says where its inline assembly stands only if it has source lines, so a fault in that is
+/// found a second time with them.
+std::string compileNamingLines(const CommandLine& line, const Argument& input,
+                               const std::string& ir) {
+  const std::string& path = input.words[0];
+  try {
+    return compileIr(ir, path, line.backEnd);
+  } catch (const std::runtime_error& error) {
+    if (input.kind != Kind::Ir && path != "-" && !wantsDebugInformation(line) &&
+        std::string_view(error.what()).find("inline assembly") != std::string_view::npos)
+      if (const auto withLines = runFrontEnd(line, input, {"-w", "-gline-tables-only"}))
+        compileIr(*withLines, path, line.backEnd);
+    throw;
+  }
+}
+
 bool compile(const CommandLine& line, const Argument& input, const std::string& output) {
   const std::string& path = input.words[0];
   clearOutput(path, output);
@@ -206,7 +224,7 @@ bool compile(const CommandLine& line, const Argument& input, const std::string& 
   if (!text)
     return false;
   if (!isAssembly(input)) {
-    writeFile(output, compileIr(*text, path, line.backEnd));
+    writeFile(output, compileNamingLines(line, input, *text));
   } else if (line.goal == Goal::Assembly) {
     writeFile(output, *text);
   } else {

@@ -2,6 +2,7 @@
 
 #include "compiler/target/arm/aliases.h"
 #include "compiler/target/arm/instructions.h"
+#include "compiler/target/arm/processors.h"
 #include "compiler/target/arm/register_names.h"
 #include "compiler/target/arm/target.h"
 
@@ -152,6 +153,15 @@ public:
 const InlineAssemblyHooks& inlineAssembly() {
   static const Hooks instance;
   return instance;
+}
+
+std::string withProcessor(std::string text, std::string_view features) {
+  const auto has = [&](std::string_view name) { return features.find(name) != features.npos; };
+  if (!has("+armv7"))
+    return text;
+  return std::string("\t.cpu\t") + (has("+hwdiv-arm") ? "cortex-a15" : "cortex-a9") + "\n\t.fpu\t" +
+         (has("+vfp4") ? "vfpv4" : "vfpv3") + "\n" + text + "\n\t.cpu\t" +
+         std::string(defaultProcessor) + "\n\t.fpu\tvfpv2";
 }
 
 AssemblyExtent extentOf(std::string_view text) {

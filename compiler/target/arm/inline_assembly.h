@@ -14,4 +14,8 @@ struct AssemblyExtent {
 
 AssemblyExtent extentOf(std::string_view text);
 
+/// The text, between directives that let it use ARMv7 if the function was written for that.
+/// Compiled code never does.
+std::string withProcessor(std::string text, std::string_view features);
+
 } // namespace nj::arm

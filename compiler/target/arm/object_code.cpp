@@ -296,7 +296,8 @@ private:
       jumpOver([&] { placePool(); });
     const std::uint64_t start = here();
     section_.appendZeros(isBounded ? *extent.bytes : 4);
-    object_.list(sectionId_, start, text);
+    object_.list(sectionId_, start,
+                 withProcessor(text, function_.assemblies[instruction.operand(0).value].features));
     if (extent.poolsValues)
       jumpOver([&] { object_.list(sectionId_, here(), "\t.ltorg"); });
     if (!isBounded)
