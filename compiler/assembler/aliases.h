@@ -11,6 +11,7 @@
 
 #include <bit>
 #include <iterator>
+#include <utility>
 
 namespace nj {
 
@@ -47,7 +48,7 @@ struct Culprit {
 
   constexpr Culprit() = default;
   constexpr explicit Culprit(std::string_view name) { name.copy(text, sizeof text - 1); }
-  constexpr bool isNone() const { return text[0] == 0; }
+  constexpr std::size_t size() const { return std::string_view(text).size(); }
 };
 
 /// Hashes, because compilers evaluate constants too slowly to compare all pairs.
@@ -74,15 +75,16 @@ constexpr Culprit firstWithoutSyntax(std::span<const InstructionRow> rows, std::
   return {};
 }
 
-template <Culprit Alias>
+/// Not every compiler shows a Culprit as text, but all show characters.
+template <char... Alias>
 constexpr bool isNotRepeated() {
-  static_assert(Alias.isNone(), "two aliases for one mnemonic under the same features");
+  static_assert(sizeof...(Alias) == 0, "two aliases for one mnemonic under the same features");
   return true;
 }
 
-template <Culprit Row>
+template <char... Row>
 constexpr bool hasSyntax() {
-  static_assert(Row.isNone(), "a real instruction has no syntax");
+  static_assert(sizeof...(Row) == 0, "a real instruction has no syntax");
   return true;
 }
 
@@ -92,14 +94,20 @@ constexpr bool hasSyntax() {
 template <const auto& Aliases>
 constexpr bool aliasesAreDistinct() {
   using namespace table_checks;
-  return isNotRepeated<firstRepeated<std::size(Aliases)>(std::data(Aliases))>();
+  constexpr Culprit alias = firstRepeated<std::size(Aliases)>(std::data(Aliases));
+  return [&]<std::size_t... At>(std::index_sequence<At...>) {
+    return isNotRepeated<alias.text[At]...>();
+  }(std::make_index_sequence<alias.size()>());
 }
 
 /// For a static_assert on an instruction table. Rows with an `Exempt` property are not real.
 template <const auto& Rows, std::uint32_t Exempt = property::Pseudo>
 constexpr bool realInstructionsHaveSyntax() {
   using namespace table_checks;
-  return hasSyntax<firstWithoutSyntax(Rows, Exempt)>();
+  constexpr Culprit row = firstWithoutSyntax(Rows, Exempt);
+  return [&]<std::size_t... At>(std::index_sequence<At...>) {
+    return hasSyntax<row.text[At]...>();
+  }(std::make_index_sequence<row.size()>());
 }
 
 } // namespace nj

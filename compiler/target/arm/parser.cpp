@@ -33,6 +33,16 @@ bool isIfThen(std::string_view mnemonic) {
          toLower(mnemonic[1]) == 't' && mnemonic.find_first_not_of("teTE", 2) == mnemonic.npos;
 }
 
+/// Leaves the bits of one operand clear, for a fixup to fill.
+std::uint32_t encodeWithGap(Instruction instruction, unsigned index) {
+  const OperandRow& row = instruction.row->operands[index];
+  std::vector operands(instruction.operands().begin(), instruction.operands().end());
+  if (row.role == OperandRow::Role::Immediate)
+    operands[index] = immediate(0);
+  instruction.first = operands.data();
+  return encode(instruction) & ~fields[row.field].mask;
+}
+
 class ArmParser final : public Parser {
 public:
   ArmParser(Host& host, std::string_view cpu)
@@ -100,7 +110,8 @@ private:
   void emit(const Instruction& instruction, const std::optional<OperandReader::Pending>& pending) {
     if (pending && pending->isPooled && emitAsMove(instruction, pending->value))
       return;
-    std::array<std::uint32_t, 2> words = {encode(instruction)};
+    std::array<std::uint32_t, 2> words = {pending ? encodeWithGap(instruction, pending->index)
+                                                  : encode(instruction)};
     const std::uint8_t size = instruction.opcode == ADRL ? 8 : 4;
     // The second half of adrl goes on from the first one's result.
     words[1] = (words[0] & ~fields[Rn].mask) | (words[0] & fields[Rd].mask) << 4;

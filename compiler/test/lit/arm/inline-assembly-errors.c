@@ -23,7 +23,7 @@ void f(int x) {
   // FRAME: errors.c:[[#@LINE+1]] with a use of r11, which this function needs for its frame
   __asm__("mov r11, %0" : : "r"(sized) : "r11");
 #else
-  // CROWDED: cannot compile {{.*}}inline assembly{{.*}} registers
+  // CROWDED: cannot compile {{.*}} more registers than there are
   __asm__("add %0, %1" : "+&r"(x) : "r"(x + 1)
           : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r12", "lr");
 #endif

@@ -66,6 +66,10 @@ static void memory(void) {
   assert(loaded == 4 && table[0] == 4);
   __asm__("ldr %0, =%c1\n ldr %0, [%0]" : "=r"(loaded) : "i"(&table[2]));
   assert(loaded == 3);
+  __asm__("adrl %0, 1f\n b 2f\n .space 5000\n1: .word 9\n2: ldr %0, [%0]" : "=r"(loaded));
+  assert(loaded == 9);
+  __asm__("b 2f\n1: .word 8\n .space 5000\n2: adrl %0, 1b\n ldr %0, [%0]" : "=r"(loaded));
+  assert(loaded == 8);
   assert(stack <= (char*)&loaded && (char*)&loaded < stack + 4096);
 }
 

@@ -24,7 +24,7 @@ global: weak: function: local:
 2:	ldr r0, undefined
 	ldrh r0, undefined
 	adr r0, undefined
-	mov r0, #(3f - 2b)
+	add r0, r1, #(3f - 2b)
 	ldr r0, [r1, #(3f - 2b)]
 	movw r0, #:lower16:undefined+4
 	movt r0, #:upper16:undefined+4

@@ -33,12 +33,12 @@
 	\kind\()subaddxne r0, r1, r2
 	.endr
 
-	.irp t, s, d
-	.irp op, fadd, fsub, fmul, fnmul, fdiv, fmac, fnmac, fmsc, fnmsc
-	\op\t \t\()1, \t\()2, \t\()3
+	.macro floats t
+	.irp op, fadd\t, fsub\t, fmul\t, fnmul\t, fdiv\t, fmac\t, fnmac\t, fmsc\t, fnmsc\t
+	\op \t\()1, \t\()2, \t\()3
 	.endr
-	.irp op, fcpy, fabs, fneg, fsqrt, fcmp, fcmpe
-	\op\t\()ne \t\()1, \t\()2
+	.irp op, fcpy\t, fabs\t, fneg\t, fsqrt\t, fcmp\t, fcmpe\t
+	\op \t\()1, \t\()2
 	.endr
 	fcmpz\t \t\()1
 	fcmpez\t \t\()1
@@ -46,13 +46,15 @@
 	fst\t \t\()1, [r0]
 	fsito\t \t\()1, s3
 	fuito\t \t\()1, s3
-	.irp op, ftosi, ftoui, ftosiz, ftouiz
-	\op\t s3, \t\()1
+	.irp op, ftosi\t, ftoui\t, ftosiz\t, ftouiz\t
+	\op s3, \t\()1
 	.endr
-	.irp op, fldmia, fldmdb, fldmfd, fldmea, fstmia, fstmdb, fstmfd, fstmea
-	\op\t r0!, {\t\()1-\t\()3}
+	.irp op, fldmia\t, fldmdb\t, fldmfd\t, fldmea\t, fstmia\t, fstmdb\t, fstmfd\t, fstmea\t
+	\op r0!, {\t\()1-\t\()3}
 	.endr
-	.endr
+	.endm
+	floats s
+	floats d
 	fstmfdx sp!, {d8-d15}
 	fldmfdx sp!, {d8-d15}
 	fcvtds d1, s3

@@ -19,6 +19,7 @@
 	function ".personality routine", ".save {r4, lr}"
 
 	.section .text.shared, "axG", %progbits, shared, comdat
+	.p2align 2
 shared:	.fnstart
 	.save {lr}
 	.personality routine
