@@ -107,7 +107,12 @@ Scalars Builder::emitCall(Value callee, llvm::SmallVectorImpl<Argument>& argumen
 bool Builder::isInTailPosition(const llvm::CallBase& call,
                                const CallingConvention& convention) const {
   if (!(call.isMustTailCall() || (call.isTailCall() && makesTailCalls_)) || function_->isVarArg() ||
-      resultAddress_ != noRegister || code_.frame.savedArgumentBytes != 0)
+      code_.frame.savedArgumentBytes != 0)
+    return false;
+  // The address for a result in memory comes back from a callee that gets the same.
+  if (resultAddress_ != noRegister &&
+      !(call.hasStructRetAttr() && function_->arg_size() != 0 &&
+        function_->getArg(0)->hasStructRetAttr() && call.getArgOperand(0) == function_->getArg(0)))
     return false;
   const llvm::Instruction* next = call.getNextNode();
   while (llvm::isa<llvm::IntrinsicInst>(next) &&

@@ -100,6 +100,12 @@ Scalars Builder::intrinsic(const llvm::CallInst& call) {
   case id::read_volatile_register:
     return {readNamedRegister(call)};
   default:
+    if (call.getType()->isVoidTy() && call.arg_empty())
+      for (const Lowering::Intrinsic& own : lowering_.tables.intrinsics)
+        if (call.getCalledFunction()->getName() == llvm::StringRef(own.name)) {
+          dag_.effect(Op::Instruction, {}, own.opcode);
+          return {};
+        }
     return laneWise(call);
   }
 }

@@ -42,8 +42,8 @@ public:
     All,
   };
 
-  /// An intrinsic of the target's own that is one instruction without side effects: the result,
-  /// and then each argument in a register.
+  /// An intrinsic of the target's own that is one instruction. Its operands are the result and then
+  /// each argument in a register; or it has neither, and only then may have side effects.
   struct Intrinsic {
     std::string_view name;
     Opcode opcode;

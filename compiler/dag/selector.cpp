@@ -234,9 +234,12 @@ void Selector::select(const Node& node) {
       lowering_.select(*this, node);
     return;
   case Op::Instruction:
-    operands_ = {def(reg(self))};
-    for (const Value operand : node.operands())
-      operands_.push_back(useOf(operand));
+    operands_.clear();
+    if (!node.isRoot) {
+      operands_.push_back(def(reg(self)));
+      for (const Value operand : node.operands())
+        operands_.push_back(useOf(operand));
+    }
     emit(static_cast<Opcode>(node.payload), operands_);
     return;
   case Op::AddNext:

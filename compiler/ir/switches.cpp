@@ -283,6 +283,8 @@ private:
                                    ? traits_.wordBits
                                    : traits_.legalBits(distance(cluster.low, cluster.high) + 1);
     Value* index = builder_.CreateZExtOrTrunc(offset, builder_.getIntNTy(indexBits));
+    if (auto* widened = dyn_cast<ZExtInst>(index); widened && index != offset)
+      widened->setNonNeg();
     if (cluster.method == Method::JumpTable)
       emitJumpTable(cluster, index, tree.defaultWeight / 2);
     else

@@ -37,6 +37,9 @@ std::span<const Lowering::Intrinsic> vectorIntrinsics() {
       IS("aesni.aesdec", AESDEC), IS("aesni.aesdeclast", AESDECLAST),
       IS("bmi.pdep.32", PDEP32), IS("bmi.pdep.64", PDEP64), IS("bmi.pext.32", PEXT32), IS("bmi.pext.64", PEXT64),
       IS("bmi.bzhi.32", BZHI32), IS("bmi.bzhi.64", BZHI64), IS("bmi.bextr.32", BEXTR32), IS("bmi.bextr.64", BEXTR64),
+
+      {"llvm.x86.sse2.pause", PAUSE}, {"llvm.x86.sse2.mfence", MFENCE},
+      {"llvm.x86.sse2.lfence", LFENCE}, {"llvm.x86.sse.sfence", SFENCE},
   };
 #undef IS
   // clang-format on

@@ -1,6 +1,8 @@
 // Builtins that reach the code generator as intrinsics.
 // RUN: njcc -O2 -mllvm -verify %s -lm -o %t && %qemu %t
 // RUN: njcc -O0 -mllvm -verify %s -lm -o %t && %qemu %t
+// RUN: njcc %for-x86 -O2 -mllvm -verify %s -lm -o %t && %t
+// RUN: njcc %for-mips -static -O2 -mllvm -verify %s -lm -o %t && %qemu-mips %t
 // RUN: njcc -O2 -ffast-math -S %s -o - | FileCheck %s
 #include <assert.h>
 #include <float.h>

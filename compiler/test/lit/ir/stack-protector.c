@@ -4,6 +4,10 @@
 // RUN: not --crash %qemu %t fixed 24 2>&1 | FileCheck %s
 // RUN: not --crash %qemu %t words 24 2>&1 | FileCheck %s
 // RUN: not --crash %qemu %t dynamic 48 2>&1 | FileCheck %s --check-prefix=DYNAMIC
+// RUN: njcc %for-x86 -O2 -mllvm -verify -fstack-protector-strong %s -o %t
+// RUN: %t fixed 16 && %t dynamic 16 && not --crash %t words 32 2>&1 | FileCheck %s
+// RUN: njcc %for-mips -static -O2 -mllvm -verify -fstack-protector-strong %s -o %t
+// RUN: %qemu-mips %t fixed 16 && not --crash %qemu-mips %t words 32 2>&1 | FileCheck %s
 // CHECK: intact
 // CHECK: stack smashing detected
 // DYNAMIC: stack smashing detected
