@@ -3,6 +3,7 @@
 #include "harness/input/place.h"
 
 #include <algorithm>
+#include <span>
 
 #include <netdb.h>
 #include <sys/utsname.h>

@@ -7,6 +7,8 @@
 #include "dashboards/views/comparison.h"
 #include "harness/store/commit_store.h"
 
+#include <algorithm>
+
 namespace nightjar::server {
 
 /// The stretch of a list that `offset` and `limit` ask for.
