@@ -1,14 +1,13 @@
 #include "harness/config/config.h"
 
-#include "harness/config/pattern.h"
-#include "harness/config/toml_table.h"
+#include "harness/config/paths.h"
+#include "harness/config/target_table.h"
 #include "harness/support/error.h"
 #include "harness/support/log.h"
 #include "harness/support/places.h"
 #include "harness/support/tools.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace nightjar {
 namespace {
@@ -21,18 +20,6 @@ Strings namesOf(const std::vector<Named>& items) {
   return names;
 }
 
-Path resolvePath(const std::string& path, const Path& folder) {
-  const char* home = std::getenv("HOME");
-  if (path.starts_with("~/") && home != nullptr)
-    return absolutePath(path.substr(2), home);
-  return absolutePath(path, folder);
-}
-
-/// A bare name stays as it is, to be found on $PATH.
-std::string resolveProgram(const std::string& program, const Path& folder) {
-  return contains(program, "/") ? resolvePath(program, folder).string() : program;
-}
-
 /// A "cc" such as clang++ serves for C++ too.
 std::string readCxx(const TomlTable& table) {
   if (table.has("cxx"))
@@ -41,8 +28,8 @@ std::string readCxx(const TomlTable& table) {
 }
 
 std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
-  for (const char* key : {"repo", "branch", "build", "cc", "cxx", "paths", "incremental",
-                          "build_timeout", "revert", "commit_url"})
+  for (const char* key : {"repo", "branch", "build", "prebuilt", "cc", "cxx", "paths",
+                          "incremental", "build_timeout", "revert", "commit_url"})
     if (table.has(key))
       table.fail(key, fmt::format("\"{}\" is for a compiler built from git, but this one has "
                                   "\"revisions\"; keep one of them",
@@ -67,8 +54,8 @@ std::vector<Release> readReleases(const TomlTable& table, const Path& folder) {
 }
 
 CompilerConfig readCompiler(const std::string& name, const TomlTable& table, const Path& folder) {
-  table.allowOnly({"repo", "branch", "build", "cc", "cxx", "paths", "incremental", "build_timeout",
-                   "revert", "commit_url", "revisions", "env", "tools"});
+  table.allowOnly({"repo", "branch", "build", "prebuilt", "cc", "cxx", "paths", "incremental",
+                   "build_timeout", "revert", "commit_url", "revisions", "env", "tools"});
   CompilerConfig compiler{.name = name, .environment = table.textMap("env")};
   for (const std::string& tool : table.texts("tools"))
     compiler.tools.push_back(resolveProgram(tool, folder));
@@ -89,7 +76,11 @@ CompilerConfig readCompiler(const std::string& name, const TomlTable& table, con
   for (const char* key : {"repo", "branch", "paths"})
     compiler.places[key] = table.where(key);
   compiler.branch = table.text("branch", "");
-  compiler.build = table.text("build");
+  compiler.folder = folder;
+  if (table.has("prebuilt"))
+    compiler.prebuilt = table.text("prebuilt");
+  if (table.has("build") || !table.has("prebuilt"))
+    compiler.build = table.text("build");
   compiler.cc = table.text("cc");
   if (compiler.cc.starts_with('/') || compiler.cc.starts_with('$'))
     table.fail("cc", R"("cc" is relative to $PREFIX, as in cc = "bin/cc")");
@@ -112,52 +103,6 @@ CompilerConfig readCompiler(const std::string& name, const TomlTable& table, con
                                R"("https://git.example.org/cc/commit/{commit}")");
   }
   return compiler;
-}
-
-Strings readRunCommand(const TomlTable& table, const Path& folder) {
-  Strings words;
-  if (table.isText("run")) {
-    const std::string script = table.text("run");
-    const std::optional<Strings> plain = shellSplit(script);
-    if (!plain || contains(plain->front(), "=")) {
-      const bool placed = contains(script, "$@") || contains(script, "$1");
-      return {"/bin/sh", "-c", placed ? script : trim(script) + " \"$@\"", "sh"};
-    }
-    words = *plain;
-  } else {
-    words = table.texts("run");
-  }
-  for (std::string& word : words)
-    if (&word == words.data() || word.starts_with("./") || word.starts_with("../"))
-      word = resolveProgram(word, folder);
-  return words;
-}
-
-Target readTarget(const std::string& name, const TomlTable& table, const Path& folder) {
-  table.allowOnly({"flags", "link_flags", "run", "emulated", "pattern", "metric"});
-  if (contains(namesOf(builtInTargets()), name))
-    table.fail("", fmt::format("\"{}\" is a built-in target; choose another name", name));
-  Target target{.name = name,
-                .flags = table.flags("flags"),
-                .linkFlags = table.flags("link_flags"),
-                .run = readRunCommand(table, folder),
-                .pattern = table.text("pattern", "")};
-  target.emulated = table.boolean("emulated", !target.run.empty());
-  if (target.pattern.empty()) {
-    if (table.has("metric"))
-      table.fail("metric", R"("metric" names what "pattern" reads, but there is no "pattern")");
-    return target;
-  }
-  if (const std::string problem = checkPattern(target.pattern); !problem.empty())
-    table.fail("pattern", problem);
-  target.metric = table.text("metric", "run.cycles");
-  if (contains({"status", "run.time", "run.memory", "size.text"}, target.metric) ||
-      target.metric.starts_with("compile.") ||
-      (target.metric == "run.instructions" && !target.counter().empty()))
-    table.fail("metric", fmt::format("Nightjar measures \"{}\" itself; choose another name, such "
-                                     "as \"run.cycles\"",
-                                     target.metric));
-  return target;
 }
 
 SuiteReference findSuite(const std::string& written, const TomlTable& table, const Path& folder) {
@@ -237,7 +182,11 @@ void readSettings(const TomlTable& root, Config& config) {
                    bisect.number("max_seconds", config.budget.seconds, 0.1, 1e8)};
 
   const TomlTable cache = root.table("cache");
-  cache.allowOnly({"max_size"});
+  cache.allowOnly({"max_size", "max_source_size", "max_log_size"});
+  config.sourceBytes = cache.bytes("max_source_size", config.sourceBytes);
+  config.logBytes = cache.bytes("max_log_size", config.logBytes);
+  for (CompilerConfig& compiler : config.compilers)
+    compiler.logBytes = config.logBytes;
   config.cacheBytes = cache.bytes("max_size", config.cacheBytes);
 }
 
@@ -254,7 +203,8 @@ Config loadConfig(const Path& file) {
                      "`nightjar init`",
                      file.string());
   const TomlTable root = TomlTable::load(file);
-  root.allowOnly({"compiler", "target", "job", "thresholds", "measure", "bisect", "cache"});
+  root.allowOnly({"compiler", "target", "job", "thresholds", "measure", "bisect", "cache",
+                  "executor", "slurm", "notify"});
 
   Config config{.file = fs::canonical(fs::absolute(file).parent_path()) / file.filename()};
   const Path folder = config.file.parent_path();
@@ -266,6 +216,8 @@ Config loadConfig(const Path& file) {
   for (const TomlTable& table : root.tables("job"))
     config.jobs.push_back(readJob(table, config, targets));
   readSettings(root, config);
+  config.slurm = readExecutor(root);
+  config.notify = readNotifySettings(root.table("notify"), folder);
   if (config.jobs.empty())
     root.fail("job", "there is no [[job]], so there is nothing to do");
   return config;

@@ -1,6 +1,8 @@
 // nightjar.toml, checked and with every path made absolute. docs/configuration.md is its reference.
 #pragma once
 
+#include "harness/config/executor.h"
+#include "harness/config/notify_settings.h"
 #include "harness/config/revert_policy.h"
 #include "harness/config/target.h"
 #include "harness/support/environment.h"
@@ -24,6 +26,9 @@ struct CompilerConfig {
   /// Empty for the branch that the repository's HEAD names.
   std::string branch;
   std::string build;
+  /// Fetches a revision ready-made, in place of `build` or before it is tried. It runs in `folder`.
+  std::string prebuilt;
+  Path folder;
   /// Relative to $PREFIX; empty if the build makes no compiler (bisecting with a script).
   std::string cc;
   /// Relative to $PREFIX; empty if the build makes no C++ compiler.
@@ -31,6 +36,7 @@ struct CompilerConfig {
   Strings paths;
   bool incremental = true;
   double buildTimeout = 24 * 3600;
+  std::uint64_t logBytes = 200'000'000;
   RevertPolicy revert;
   /// The page of a commit on its forge, with "{commit}" for the hash; empty to go by `repo`.
   std::string commitUrl;
@@ -66,6 +72,11 @@ struct Thresholds {
   double instructions = 0.005;
   double size = 0.005;
   double time = 0.05;
+
+  /// All at `fraction`, except that times, being noisy, keep theirs if it is larger.
+  Thresholds setTo(double fraction) const {
+    return {fraction, fraction, time > fraction ? time : fraction};
+  }
 };
 
 struct MeasureSettings {
@@ -92,6 +103,11 @@ struct Config {
   MeasureSettings measure;
   Budget budget;
   std::uint64_t cacheBytes = 20'000'000'000;
+  std::uint64_t sourceBytes = 5'000'000'000;
+  std::uint64_t logBytes = CompilerConfig().logBytes;
+  /// Nothing for the local executor.
+  std::optional<SlurmSettings> slurm;
+  NotifySettings notify;
 };
 
 Config loadConfig(const Path& file);

@@ -14,6 +14,8 @@ bool Target::runsUnderQemu() const {
 }
 
 Strings Target::counter() const {
+  if (board)
+    return board->emulator;
   if (run.empty())
     return hostEmulator();
   return runsUnderQemu() ? run : Strings{};

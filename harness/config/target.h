@@ -3,9 +3,23 @@
 
 #include "harness/support/text.h"
 
+#include <cstdint>
 #include <vector>
 
 namespace nightjar {
+
+/// A machine that is reached over ssh.
+struct Board {
+  std::string host;
+  /// The command, without the host.
+  Strings ssh;
+  /// On the board: where files are kept, how many bytes of them, and the words before a program.
+  std::string folder = ".cache/nightjar";
+  std::uint64_t cacheBytes = 200'000'000;
+  Strings launcher;
+  /// The QEMU command that counts the same executables here; none if they are not counted.
+  Strings emulator;
+};
 
 struct Target {
   std::string name;
@@ -28,6 +42,8 @@ struct Target {
   /// A regular expression whose first group reads `metric` from a line of the output.
   std::string pattern;
   std::string metric;
+  /// Nightjar itself then leaves `run` to reproducers.
+  std::optional<Board> board;
 
   bool runsUnderQemu() const;
   /// The QEMU command that counts this target's instructions; none if they cannot be counted.

@@ -11,10 +11,6 @@
 namespace nightjar {
 namespace {
 
-std::string sha256Of(const Path& file) {
-  return runChecked({.words = {"sha256sum"}, .inputFile = file}, "take a checksum").substr(0, 64);
-}
-
 void makeEmptyFolder(const Path& folder) {
   removeTree(folder);
   fs::create_directories(folder);
@@ -60,8 +56,10 @@ std::string Download::key() const {
 
 Path unpack(const Download& download, const Path& stateFolder) {
   Path folder = stateFolder / "sources" / download.key();
-  if (isFolder(folder))
+  if (isFolder(folder)) {
+    markUsed(folder);
     return folder;
+  }
   for (const std::string& tool : download.needs)
     requireTool(tool);
 
@@ -85,6 +83,7 @@ Path unpack(const Download& download, const Path& stateFolder) {
     runChecked(prepare, "prepare " + download.name);
   }
   fs::rename(root, folder);
+  markUsed(folder);
   removeTree(partial);
   return folder;
 }

@@ -25,6 +25,19 @@ public:
       : std::runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
 };
 
+/// Another machine went away, or Slurm took it from us. The same work may well succeed next time.
+class LostMachine : public Fault {
+public:
+  using Fault::Fault;
+};
+
+/// A cache was damaged and has been dropped, so the whole command is to be run again. Like the
+/// next, it passes code that goes on after errors.
+class StartAgain : public std::exception {
+public:
+  const char* what() const noexcept override { return "a cache is damaged"; }
+};
+
 /// Ctrl-C or SIGTERM. Not a runtime_error, so that code which goes on after errors lets it pass.
 class Interrupted : public std::exception {
 public:

@@ -121,6 +121,32 @@ void removeTree(const Path& path) {
   fs::remove(path);
 }
 
+void markUsed(const Path& path) {
+  fs::last_write_time(path, fs::file_time_type::clock::now());
+}
+
+void trimFolder(const Path& folder, std::uint64_t mostBytes, std::chrono::hours grace) {
+  std::vector<std::pair<fs::file_time_type, Path>> entries;
+  std::error_code gone;
+  for (const Path& entry : listFolder(folder))
+    entries.emplace_back(fs::last_write_time(entry, gone), entry);
+  std::ranges::sort(entries, std::greater());
+  std::uint64_t total = 0;
+  for (const auto& [used, entry] : entries) {
+    total += isFile(entry) ? fs::file_size(entry, gone) : treeSize(entry);
+    if (total <= mostBytes || entry == entries.front().second ||
+        used > fs::file_time_type::clock::now() - grace)
+      continue;
+    // Renamed first, so that what a kill leaves of it is not taken for the whole.
+    const Path doomed = folder / "removing";
+    if (entry != doomed) {
+      removeTree(doomed);
+      fs::rename(entry, doomed);
+    }
+    removeTree(doomed);
+  }
+}
+
 Path absolutePath(const Path& path, const Path& base) {
   const Path normal = (base / path).lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();

@@ -56,6 +56,12 @@ std::uint64_t treeSize(const Path& folder);
 /// Removes a tree, read-only folders included.
 void removeTree(const Path& path);
 
+/// Sets the time by which trimFolder() goes.
+void markUsed(const Path& path);
+/// Removes the least recently used entries until the rest fit into `mostBytes`. The newest stays,
+/// and so do those used within `grace`.
+void trimFolder(const Path& folder, std::uint64_t mostBytes, std::chrono::hours grace = {});
+
 /// Absolute, without "." and ".." or a closing slash.
 Path absolutePath(const Path& path, const Path& base = fs::current_path());
 

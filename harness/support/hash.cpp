@@ -1,6 +1,7 @@
 #include "harness/support/hash.h"
 
 #include "harness/support/error.h"
+#include "harness/support/process.h"
 
 #include <memory>
 
@@ -46,6 +47,10 @@ std::string hashTree(const Path& folder) {
       hasher.add(hashFile(entry)).add(isExecutable(entry));
   }
   return hasher.hex();
+}
+
+std::string sha256Of(const Path& file) {
+  return runChecked({.words = {"sha256sum"}, .inputFile = file}, "take a checksum").substr(0, 64);
 }
 
 Hasher& Hasher::add(std::string_view value) {

@@ -12,6 +12,9 @@ std::string hashFile(const Path& path);
 /// Names, contents, link targets and execute bits of everything below `folder`.
 std::string hashTree(const Path& folder);
 
+/// As `sha256sum` prints it, for what another machine has to check.
+std::string sha256Of(const Path& file);
+
 /// Hashes a sequence of values; ("ab", "c") and ("a", "bc") differ.
 class Hasher {
 public:

@@ -22,8 +22,7 @@ std::string variable(const char* name) {
 }
 
 Path installRoot() {
-  static const Path root = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  return root;
+  return programPath().parent_path().parent_path();
 }
 
 Path runtimeFolder() {
@@ -57,6 +56,11 @@ Path stateFolder() {
     throw Fault("cannot use the state folder {}: {}; set NIGHTJAR_HOME to another", folder.string(),
                 error ? error.message() : lastError());
   return fs::canonical(folder);
+}
+
+Path programPath() {
+  static const Path path = fs::read_symlink("/proc/self/exe");
+  return path;
 }
 
 Path helperPath(std::string_view name) {

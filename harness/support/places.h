@@ -9,6 +9,8 @@ namespace nightjar {
 /// $NIGHTJAR_HOME, else $XDG_STATE_HOME/nightjar, else ~/.local/state/nightjar. Made if missing.
 Path stateFolder();
 
+/// This executable.
+Path programPath();
 /// A helper program or plugin of ours.
 Path helperPath(std::string_view name);
 Path shippedSuitesFolder();

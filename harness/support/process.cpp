@@ -101,6 +101,38 @@ pid_t spawnGuard(const Command& command, const std::vector<int>& descriptors) {
   return process;
 }
 
+/// A command under its guard, and our ends of the connections to them.
+struct Started {
+  pid_t guard;
+  Descriptor channel;
+  Descriptor output;
+  Descriptor errors;
+};
+
+Started start(const Command& command) {
+  throwIfInterrupted();
+  const Descriptor input = openInput(command);
+  Link channel = makeChannel(command.limits);
+  Link output;
+  Link errors;
+  if (command.logFile.empty()) {
+    output = makePipe();
+    errors = makePipe();
+  } else {
+    output.theirs = Descriptor::open(command.logFile, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);
+  }
+  std::vector<int> descriptors = {input.get(), output.theirs.get(),
+                                  (errors.theirs ? errors : output).theirs.get(),
+                                  channel.theirs.get()};
+  Descriptor handed;
+  if (!command.handedFolder.empty()) {
+    handed = Descriptor::open(command.handedFolder, O_RDONLY | O_DIRECTORY);
+    descriptors.push_back(handed.get());
+  }
+  return {spawnGuard(command, descriptors), std::move(channel.ours), std::move(output.ours),
+          std::move(errors.ours)};
+}
+
 /// Reads once from a pipe, closing it at its end. Returns the bytes read.
 std::size_t readSome(Descriptor& pipe, std::string& text) {
   char buffer[1 << 16];
@@ -172,38 +204,16 @@ std::string handedFolderPath() {
 }
 
 Outcome run(const Command& command) {
-  throwIfInterrupted();
-  const Descriptor input = openInput(command);
-  Link channel = makeChannel(command.limits);
-  Link output;
-  Link errors;
-  if (command.logFile.empty()) {
-    output = makePipe();
-    errors = makePipe();
-  } else {
-    output.theirs = Descriptor::open(command.logFile, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);
-  }
-  std::vector<int> descriptors = {input.get(), output.theirs.get(),
-                                  (errors.theirs ? errors : output).theirs.get(),
-                                  channel.theirs.get()};
-  Descriptor handed;
-  if (!command.handedFolder.empty()) {
-    handed = Descriptor::open(command.handedFolder, O_RDONLY | O_DIRECTORY);
-    descriptors.push_back(handed.get());
-  }
-  const pid_t process = spawnGuard(command, descriptors);
-  for (Link* link : {&channel, &output, &errors})
-    link->theirs.close();
-
+  Started started = start(command);
+  const int channel = started.channel.get();
   Outcome outcome;
-  const bool withinLimit = gather(command, channel.ours.get(), output.ours, errors.ours, outcome);
-  shutdown(channel.ours.get(), SHUT_WR);
+  const bool withinLimit = gather(command, channel, started.output, started.errors, outcome);
+  shutdown(channel, SHUT_WR);
   guard::Report& report = outcome;
   guard::Report received;
-  const bool reported =
-      recv(channel.ours.get(), &received, sizeof received, MSG_WAITALL) == sizeof received;
+  const bool reported = recv(channel, &received, sizeof received, MSG_WAITALL) == sizeof received;
   report = received;
-  waitpid(process, nullptr, 0);
+  waitpid(started.guard, nullptr, 0);
 
   throwIfInterrupted();
   if (!reported)
@@ -217,8 +227,27 @@ Outcome run(const Command& command) {
   return outcome;
 }
 
+Service::Service(const Command& command) {
+  Started started = start(command);
+  channel_ = std::move(started.channel);
+  guard_ = started.guard;
+}
+
+Service::~Service() {
+  shutdown(channel_.get(), SHUT_WR);
+  waitpid(guard_, nullptr, 0);
+}
+
+bool Service::isRunning() const {
+  pollfd report{channel_.get(), POLLIN, 0};
+  return poll(&report, 1, 0) == 0;
+}
+
 std::string runChecked(const Command& command, std::string_view purpose) {
-  Outcome outcome = run(command);
+  return checkedOutput(command, run(command), purpose);
+}
+
+std::string checkedOutput(const Command& command, Outcome outcome, std::string_view purpose) {
   if (!outcome.succeeded())
     throw Fault(
         "cannot {}: {} ended with {}\n{}", purpose, Path(command.words[0]).filename().string(),

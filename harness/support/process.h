@@ -51,7 +51,24 @@ std::string handedFolderPath();
 /// A command that cannot be started is a Fault; anything that it does is an Outcome.
 Outcome run(const Command& command);
 
+/// A command that runs beside us for as long as this object lives. It needs a `logFile`.
+class Service {
+public:
+  explicit Service(const Command& command);
+  ~Service();
+  Service(const Service&) = delete;
+  Service& operator=(const Service&) = delete;
+
+  bool isRunning() const;
+
+private:
+  Descriptor channel_;
+  int guard_;
+};
+
 /// The output of a command that must succeed; otherwise a Fault saying "cannot <purpose>".
 std::string runChecked(const Command& command, std::string_view purpose);
+/// The same for one that has been run.
+std::string checkedOutput(const Command& command, Outcome outcome, std::string_view purpose);
 
 } // namespace nightjar

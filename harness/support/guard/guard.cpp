@@ -124,7 +124,7 @@ bool collect(pid_t command, const Request& request, Report& report) {
 Report watch(pid_t command, const Request& request, int signals, double start) {
   Report report;
   for (double inspected = start;;) {
-    pollfd watched[] = {{signals, POLLIN, 0}, {channel, POLLIN, 0}};
+    pollfd watched[] = {{signals, POLLIN, 0}, {request.finishes ? -1 : channel, POLLIN, 0}};
     poll(watched, 2, inspectionMilliseconds);
     report.seconds = now() - start;
     signalfd_siginfo signal{};

@@ -35,6 +35,8 @@ struct Request {
   bool repeatable = false;
   /// Lets the command's children live on after it has exited.
   bool startsDaemon = false;
+  /// Lets the command run to its end, or its limits, even if nightjar is killed.
+  bool finishes = false;
 };
 
 struct Report {
