@@ -12,6 +12,20 @@
 namespace nightjar::cli {
 namespace {
 
+int runToTheEnd(const Invocation& invocation) {
+  constexpr int mostStarts = 3;
+  for (int start = 1;; ++start) {
+    try {
+      return invocation.handler(invocation.options);
+    } catch (const StartAgain&) {
+      if (start == mostStarts)
+        throw Fault("our clones are damaged each time that they are made; check the repository "
+                    "with `git fsck`, and this machine's disk");
+      log::note("starting again; all that has been measured is kept");
+    }
+  }
+}
+
 int dispatch(int argc, char** argv) {
   Invocation invocation;
   const auto fail = [&](int status, const std::string& message) {
@@ -23,7 +37,7 @@ int dispatch(int argc, char** argv) {
   try {
     parseCommandLine(argc, argv, invocation);
     log::setQuiet(invocation.options.quiet);
-    return invocation.handler(invocation.options);
+    return runToTheEnd(invocation);
   } catch (const InputError& error) {
     return fail(exitBadInput, error.what());
   } catch (const Interrupted&) {

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/commands.h"
+#include "cli/manual.h"
 #include "harness/support/error.h"
 
 #include <CLI/CLI.hpp>
@@ -18,9 +19,10 @@ void checkCommandNames(const CLI::App& app, const Strings& words) {
   const CLI::App* parent = &app;
   for (const std::string& word : words) {
     Strings names;
+    Strings hidden;
     for (const CLI::App* command : parent->get_subcommands({}))
-      names.push_back(command->get_name());
-    if (names.empty() || contains({"-h", "--help", "--version"}, word))
+      (command->get_group().empty() ? hidden : names).push_back(command->get_name());
+    if (names.empty() || contains({"-h", "--help", "--version"}, word) || contains(hidden, word))
       return;
     if (word.starts_with('-'))
       throw InputError("options come after the command, so give one of {} before {}",
@@ -29,6 +31,42 @@ void checkCommandNames(const CLI::App& app, const Strings& words) {
       throw InputError("there is no command \"{}\"{}", word, suggestion(word, names, "commands"));
     parent = parent->get_subcommand(word);
   }
+}
+
+void declareAll(CLI::App& app, Invocation& invocation) {
+  app.name("nightjar");
+  app.description("Nightjar finds what a compiler made worse, bisects it, and tests the revert.");
+  app.set_version_flag("--version", "nightjar " NIGHTJAR_VERSION);
+  app.require_subcommand(0, 1);
+  for (const auto& [rank, declare] : declarations())
+    declare(Command(app, invocation));
+  app.footer("Examples:\n  nightjar init && nightjar nightly\n  nightjar compare 19 22\n"
+             "  nightjar bisect --help\n\n"
+             "Environment:\n  NIGHTJAR_HOME  the state folder (default: ~/.local/state/nightjar)\n"
+             "  NIGHTJAR_DB    a libpq connection string (default: a private PostgreSQL)\n\n"
+             "Exit status: 0 done, 1 a new regression, 2 bad usage or input, 3 a fault of the "
+             "infrastructure");
+}
+
+void describe(const CLI::App& app, const std::string& path, std::vector<CommandHelp>& commands) {
+  CommandHelp command{path, app.get_description(), app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    OptionHelp& help = command.options.emplace_back();
+    for (const std::string& name : option->get_snames())
+      help.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames())
+      help.names.push_back("--" + name);
+    if (option->get_expected_max() > 0)
+      help.value = help.names.empty() ? option->get_name() : option->get_type_name();
+    help.text = option->get_description();
+  }
+  const auto shown =
+      app.get_subcommands([](const CLI::App* each) { return !each->get_group().empty(); });
+  for (const CLI::App* child : shown)
+    command.children.push_back(child->get_name());
+  commands.push_back(std::move(command));
+  for (const CLI::App* child : shown)
+    describe(*child, path + " " + child->get_name(), commands);
 }
 
 } // namespace
@@ -81,6 +119,11 @@ Command Command::addGroup(const char* name, const char* summary, const char* exa
   return {group, *invocation_};
 }
 
+Command Command::hide() const {
+  app_->group("");
+  return *this;
+}
+
 Option Command::option(const char* name, std::string& value, const char* type,
                        const char* help) const {
   return Option(app_->add_option(name, value, help)->type_name(type));
@@ -113,19 +156,18 @@ Declaration::Declaration(int rank, void (*declare)(const Command& root)) {
   declarations().emplace(rank, declare);
 }
 
+std::vector<CommandHelp> describeCommands() {
+  CLI::App app;
+  Invocation unused;
+  declareAll(app, unused);
+  std::vector<CommandHelp> commands;
+  describe(app, app.get_name(), commands);
+  return commands;
+}
+
 void parseCommandLine(int argc, char** argv, Invocation& invocation) {
-  CLI::App app("Nightjar finds what a compiler made worse, bisects it, and tests the revert.",
-               "nightjar");
-  app.set_version_flag("--version", "nightjar " NIGHTJAR_VERSION);
-  app.require_subcommand(0, 1);
-  for (const auto& [rank, declare] : declarations())
-    declare(Command(app, invocation));
-  app.footer("Examples:\n  nightjar init && nightjar nightly\n  nightjar compare 19 22\n"
-             "  nightjar bisect --help\n\n"
-             "Environment:\n  NIGHTJAR_HOME  the state folder (default: ~/.local/state/nightjar)\n"
-             "  NIGHTJAR_DB    a libpq connection string (default: a private PostgreSQL)\n\n"
-             "Exit status: 0 done, 1 a new regression, 2 bad usage or input, 3 a fault of the "
-             "infrastructure");
+  CLI::App app;
+  declareAll(app, invocation);
   const Strings words(argv + 1, argv + argc);
   try {
     checkCommandNames(app, words);

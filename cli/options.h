@@ -55,6 +55,9 @@ public:
   /// A command that only holds others.
   Command addGroup(const char* name, const char* summary, const char* examples) const;
 
+  /// Leaves it out of the help.
+  Command hide() const;
+
   Option option(const char* name, std::string& value, const char* type, const char* help) const;
   /// An option that may be repeated, or an argument that takes all that are left.
   Option option(const char* name, Strings& values, const char* type, const char* help) const;

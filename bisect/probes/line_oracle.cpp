@@ -51,6 +51,14 @@ std::optional<Reading> LineOracle::read(Position position, Gauge::Effort effort)
   return reading && sought_.matches(*reading) ? reading : std::nullopt;
 }
 
+void LineOracle::buildTogether(const Positions& positions) {
+  Strings revisions;
+  for (const Position position : positions)
+    revisions.push_back(line_[position]);
+  prober_.buildTogether(revisions);
+  built_.insert(positions.begin(), positions.end());
+}
+
 std::optional<Position> LineOracle::find(const std::string& revision) const {
   const auto found = positions_.find(revision);
   return found == positions_.end() ? std::nullopt : std::optional(found->second);

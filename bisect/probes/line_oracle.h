@@ -30,6 +30,8 @@ public:
 
   std::optional<Reading> read(Position position, Gauge::Effort effort) override;
   const Positions& built() const override { return built_; }
+  std::size_t vacancies() override { return prober_.vacancies(); }
+  void buildTogether(const Positions& positions) override;
   double buildCost() const override { return prober_.buildCost(); }
 
   std::optional<Position> find(const std::string& revision) const;

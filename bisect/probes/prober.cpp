@@ -12,7 +12,7 @@ namespace nightjar {
 void Allowance::require(bool build) {
   if (watch_.seconds() > budget_.seconds)
     complaint_ = fmt::format("the budget of {:g} s ran out", budget_.seconds);
-  else if (build && compiler_.builds() - buildsBefore_ >= budget_.builds)
+  else if (build && buildsLeft() <= 0)
     complaint_ = fmt::format("the budget of {} ran out", plural(budget_.builds, "build"));
   else
     return;
@@ -93,6 +93,23 @@ void Prober::distrustBuilds() {
   gauge_.distrustBuilds();
   startOver();
   built_ = builtClean_;
+}
+
+std::size_t Prober::vacancies() {
+  // Builds that are made ahead may be incremental. Half the budget is kept for going on and
+  // confirming.
+  if (distrustsBuilds() || !samplesCheaply() || allowance_.buildsLeft() < 4)
+    return 1;
+  return std::min<std::size_t>(compiler_.vacancies(), allowance_.buildsLeft() / 2);
+}
+
+void Prober::buildTogether(const Strings& revisions) {
+  allowance_.require(true);
+  const Stopwatch watch;
+  compiler_.buildTogether(revisions);
+  building_.seconds += watch.seconds();
+  building_.count += static_cast<int>(revisions.size());
+  built_.insert(revisions.begin(), revisions.end());
 }
 
 double Prober::buildCost() const {

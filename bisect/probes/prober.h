@@ -21,6 +21,7 @@ public:
 
   /// Throws OutOfBudget if the time is up, or if a build is needed and none is left.
   void require(bool build);
+  int buildsLeft() const { return budget_.builds - (compiler_.builds() - buildsBefore_); }
   /// "the budget of 20 builds ran out"; empty if it has not.
   const std::string& complaint() const { return complaint_; }
 
@@ -56,6 +57,9 @@ public:
 
   /// The revisions that cost no build.
   const std::set<std::string>& built() const { return built_; }
+  /// How many could be built at once, as far as the machines and the budget go.
+  std::size_t vacancies();
+  void buildTogether(const Strings& revisions);
   /// The newest probe of each revision.
   const std::map<std::string, ProbeRecord>& latest() const { return latest_; }
   bool usedIncrementalBuilds() const { return usedIncrementalBuilds_; }

@@ -87,7 +87,7 @@ Strings changedFiles(const Repository& repository, const std::string& one, const
                      const Strings& paths) {
   Strings arguments = {"diff-tree", "-r", "-z", "--name-only", one, other, "--"};
   append(arguments, repository.withSubmodules(paths, one));
-  return split(runChecked(gitCommand(repository.folder(), arguments), "compare two trees"), '\0');
+  return split(checkedGit(gitCommand(repository.folder(), arguments), "compare two trees"), '\0');
 }
 
 std::string replaceFiles(const Repository& repository, const std::string& tree,
@@ -98,12 +98,12 @@ std::string replaceFiles(const Repository& repository, const std::string& tree,
   append(listing, files);
   return editTree(repository, tree,
                   removals(files, tree) +
-                      runChecked(gitCommand(repository.folder(), listing), "list a tree"));
+                      checkedGit(gitCommand(repository.folder(), listing), "list a tree"));
 }
 
 TreeMerge mergeCommits(const Repository& repository, const std::string& first,
                        const std::string& second, const Strings& paths) {
-  const Outcome merged = run(gitCommand(
+  const Outcome merged = runGit(gitCommand(
       repository.folder(),
       {"-c", "merge.renames=true", "-c", "merge.directoryRenames=true", "-c", "merge.default=text",
        "-c", "core.attributesFile=/dev/null", "merge-tree", "--write-tree", "--no-messages",

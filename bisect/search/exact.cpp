@@ -66,7 +66,8 @@ bool ExactSearch::narrowLoss() {
     if (!rises(gap, followedShare))
       continue;
     if (const std::optional<NextProbe> probe = probeIn(gap)) {
-      read(probe->position, probe->effort);
+      if (!probe->needsBuild || !buildSeveral(oracle_, gap.first, gap.second, untestable_))
+        read(probe->position, probe->effort);
       return true;
     }
   }

@@ -81,11 +81,11 @@ Locator::Found Locator::run(double least) {
         nextProbe(gap.good, gap.bad, untestable_, notebook_.oracle().built(), hints_);
     if (!next && gap.probability >= certaintyToConfirm)
       return {Found::Kind::Step, gap.good, gap.bad};
-    if (next && gap.probability >= (next->needsBuild ? certaintyToBuild() : certaintyToReuse))
+    if (!next || gap.probability < (next->needsBuild ? certaintyToBuild() : certaintyToReuse))
+      sampleBlock(now.mostDoubtful());
+    else if (!next->needsBuild || !buildSeveral(notebook_.oracle(), gap.good, gap.bad, untestable_))
       tryOut(next->position,
              next->effort == Gauge::Effort::Confirm ? next->effort : Gauge::Effort::Sample);
-    else
-      sampleBlock(now.mostDoubtful());
   }
 }
 

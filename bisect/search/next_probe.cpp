@@ -41,4 +41,17 @@ std::optional<NextProbe> nextProbe(Position good, Position bad, const Positions&
   return NextProbe{*middle, bad - good == 2 ? Gauge::Effort::Confirm : Gauge::Effort::Recall, true};
 }
 
+bool buildSeveral(Oracle& oracle, Position good, Position bad, const Positions& untestable) {
+  const std::size_t count = bad - good > 2 ? std::min(oracle.vacancies(), bad - good - 1) : 1;
+  Positions positions;
+  for (std::size_t part = 1; part <= count; ++part)
+    if (const Position position = good + (bad - good) * part / (count + 1);
+        !untestable.contains(position))
+      positions.insert(position);
+  if (positions.size() < 2)
+    return false;
+  oracle.buildTogether(positions);
+  return true;
+}
+
 } // namespace nightjar

@@ -16,4 +16,8 @@ struct NextProbe {
 std::optional<NextProbe> nextProbe(Position good, Position bad, const Positions& untestable,
                                    const Positions& built, const Positions& hints);
 
+/// Where the oracle can build several revisions at once, has it build some that cut the stretch
+/// into equal parts. Returns whether it did; the next probe is then among them.
+bool buildSeveral(Oracle& oracle, Position good, Position bad, const Positions& untestable);
+
 } // namespace nightjar

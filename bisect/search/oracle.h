@@ -21,6 +21,9 @@ public:
   virtual std::optional<Reading> read(Position position, Gauge::Effort effort) = 0;
   /// The positions that can be read without a build.
   virtual const Positions& built() const = 0;
+  /// How many revisions could be built at once right now, and doing so. They are then in built().
+  virtual std::size_t vacancies() { return 1; }
+  virtual void buildTogether(const Positions& /*positions*/) {}
   /// How many samples could be taken in the time of one build.
   virtual double buildCost() const = 0;
 };

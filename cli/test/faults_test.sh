@@ -3,8 +3,6 @@
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-no_process_named() { ! pgrep -f "$1" >/dev/null; }
-
 test_misbehaving_programs_are_stopped_and_named() {
   mkdir suite
   local marker="nj$$x$RANDOM" name body

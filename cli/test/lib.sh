@@ -49,6 +49,12 @@ wait_for() {
   fail "waited in vain for: $*"
 }
 
+no_process_named() { ! pgrep -f "$1" >/dev/null; }
+
+free_port() {
+  python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+}
+
 # A compiler with a history: repo/src/cc calls a real one with the flags in repo/src/flags.d/*.
 # Commits add and remove flag files, so that any of them can be reverted by itself.
 new_repo() {

@@ -2,6 +2,8 @@
 
 #include "harness/config/pattern.h"
 #include "harness/measure/benchmark.h"
+#include "harness/measure/board.h"
+#include "harness/measure/board_link.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
 #include "harness/support/places.h"
@@ -50,7 +52,7 @@ Command makeCommand(const Program& program, const Target& target, const Path& ro
     // Otherwise the first iteration would pay for the dynamic linker's look-ups.
     if (program.isPerIteration())
       command.environment["LD_BIND_NOW"] = "1";
-    if (target.run.empty() || program.isPerIteration())
+    if (!target.runsUnderQemu() || program.isPerIteration())
       command.limits.seconds *= emulationSlowdown;
     return command;
   }
@@ -97,6 +99,9 @@ void judge(const Program& program, const Target& target, Outcome& outcome, Execu
     if (outcome.code == 127 && contains(outcome.errors, "not found"))
       throw Fault("the run command of the target {} failed: {}{}", target.name,
                   lastLines(outcome.errors, 3), adviceOnMissingTool(outcome.errors));
+    if (!target.board && outcome.code == 255 && isSshComplaint(outcome.errors))
+      throw Fault("the run command of the target {} lost its connection: {}", target.name,
+                  lastLines(outcome.errors, 3));
     outcome.leftProcesses = false; // A simulator's helpers are not the program's children.
   }
   const std::string errors = "\n" + lastLines(outcome.errors, 4);
@@ -186,8 +191,12 @@ Execution execute(const Program& program, const Target& target, const Path& exec
   const ScratchFolder scratch;
   const Path room = scratch.path() / "run";
   const Path countFile = scratch.path() / "counts";
-  furnish(room, program, executable);
-  Outcome outcome = run(makeCommand(program, target, room, counter, countFile));
+  const bool onBoard = target.board && counter == nullptr;
+  if (!onBoard)
+    furnish(room, program, executable);
+  Outcome outcome =
+      onBoard ? runOnBoard(*target.board, program, executable, argumentsOf(program, false))
+              : run(makeCommand(program, target, room, counter, countFile));
 
   Execution execution{.seconds = outcome.seconds,
                       .peakBytes = static_cast<double>(outcome.peakBytes)};

@@ -16,6 +16,7 @@ struct Execution {
   std::string detail;
   std::string outputHash;
   double seconds = 0;
+  /// 0 if it is not known.
   double peakBytes = 0;
   /// What the target's pattern read from the output.
   std::optional<double> reading;

@@ -123,6 +123,8 @@ std::vector<Program> Catalogue::expand(const Job& job, Compiler& compiler, Progr
   compiler.tip();
   Members members;
   try {
+    if (whole.project && job.target.board)
+      throw Fault("lit would time the connection to the board along with its tests");
     provideBenchmarkLibrary(whole, job.target, stateFolder_);
     members = membersOf(job, compiler, whole, forHost);
   } catch (const Fault& fault) {

@@ -1,7 +1,9 @@
 #include "harness/runner/checkup.h"
 
+#include "harness/measure/board.h"
 #include "harness/measure/driver.h"
 #include "harness/measure/execution.h"
+#include "harness/slurm/queue.h"
 #include "harness/store/database.h"
 #include "harness/suite/manifest.h"
 #include "harness/suite/project.h"
@@ -28,6 +30,10 @@ Check check(std::string name, bool optional, const std::function<std::string()>&
 
 std::string checkTarget(const Target& target) {
   requireTargetLibraries(target);
+  if (target.board)
+    return fmt::format("{} is {}; {}", target.board->host, describeBoard(*target.board),
+                       target.counter().empty() ? "no instruction counts"
+                                                : Counter(target.counter()).method());
   if (target.counter().empty())
     return "runs through " + requireTool(target.run.front()).string() + "; no instruction counts";
   return Counter(target.counter()).method();
@@ -78,7 +84,23 @@ std::string checkRepository(const CompilerConfig& compiler) {
   return ref + " is at " + found[0].substr(0, 10);
 }
 
+std::string checkSlurm(const SlurmSettings& settings) {
+  const std::size_t measuring = slurm::listNodes(settings.measuring).size();
+  const std::size_t building = slurm::listNodes(settings.building).size();
+  if (measuring == 0 || building == 0)
+    throw Fault("no node has the partition and constraint of [slurm{}]",
+                measuring == 0 ? "" : ".build");
+  return fmt::format("{} for measuring, {} for building", plural(measuring, "node"), building);
+}
+
 void checkConfig(const Config& config, std::vector<Check>& checks) {
+  if (config.slurm)
+    checks.push_back(check("slurm", false, [&] { return checkSlurm(*config.slurm); }));
+  if (config.notify.hasWebhook())
+    checks.push_back(check("webhook", false, [] { return requireTool("curl").string(); }));
+  if (!config.notify.mailTo.empty() || config.notify.mailsAuthor)
+    checks.push_back(
+        check("mail", false, [&] { return requireTool(config.notify.sendmail[0]).string(); }));
   for (const CompilerConfig& compiler : config.compilers)
     if (compiler.releases.empty())
       checks.push_back(

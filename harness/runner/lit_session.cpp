@@ -12,9 +12,9 @@ namespace nightjar {
 LitSession::LitSession(const SessionSetting& setting, ProjectTree& tree, std::string inputsKey)
     : setting_(setting), tree_(tree), inputsKey_(std::move(inputsKey)) {}
 
-void LitSession::measure(const Programs& programs, Run& run) {
+void LitSession::measure(const Programs& programs, Measured& measured) {
   for (const Program* program : programs) {
-    Result& result = run.results[program->test];
+    Result& result = measured.results[program->test];
     const auto test = tree_.tests().find(program->member);
     if (tree_.failure().status != Status::Pass)
       result = {.status = tree_.failure().status, .detail = tree_.failure().detail};
@@ -36,7 +36,7 @@ void LitSession::measure(const Programs& programs, Run& run) {
   }
   if (plan.wants(aspect::runCount) && !setting_.job.target.counter().empty())
     countRuns();
-  std::ranges::move(counts_, std::back_inserter(run.counts));
+  std::ranges::move(counts_, std::back_inserter(measured.counts));
 }
 
 void LitSession::build() {

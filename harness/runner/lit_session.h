@@ -20,7 +20,7 @@ public:
   LitSession(const SessionSetting& setting, ProjectTree& tree, std::string inputsKey);
 
   /// Adds the programs' results and counts to `run`.
-  void measure(const Programs& programs, Run& run);
+  void measure(const Programs& programs, Measured& measured);
 
 private:
   struct Item {

@@ -1,16 +1,17 @@
 #include "harness/runner/runner.h"
 
+#include "harness/measure/board.h"
 #include "harness/runner/catalogue.h"
-#include "harness/runner/lit_session.h"
+#include "harness/runner/cluster.h"
 #include "harness/runner/selection.h"
-#include "harness/runner/session.h"
+#include "harness/runner/upkeep.h"
+#include "harness/runner/workbench.h"
 #include "harness/store/database.h"
 #include "harness/store/failed_builds.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
 #include "harness/support/log.h"
 #include "harness/support/parallel.h"
-#include "harness/support/tools.h"
 #include "harness/toolchain/surroundings.h"
 
 #include <algorithm>
@@ -34,9 +35,12 @@ Runner::Runner(Config config, const Selection& selection)
     : config_(std::move(config)), selection_(checkSelection(config_, selection)),
       stateFolder_(nightjar::stateFolder()), lock_(lockStateFolder()), database_(openDatabase()),
       runs_(database_, thisMachine()), regressions_(database_),
-      trees_(std::make_unique<ProjectTrees>(config_.measure.compileTimeout)),
-      catalogue_(
-          std::make_unique<Catalogue>(stateFolder_, config_.measure.compileTimeout, *trees_)) {}
+      cluster_(config_.slurm ? std::make_unique<Cluster>(*config_.slurm, stateFolder_) : nullptr),
+      workbench_(std::make_unique<Workbench>(config_.measure)),
+      catalogue_(std::make_unique<Catalogue>(stateFolder_, config_.measure.compileTimeout,
+                                             workbench_->trees())) {
+  trimStateFolder(config_, stateFolder_);
+}
 
 Runner::~Runner() = default;
 
@@ -61,7 +65,8 @@ Compiler& Runner::compiler(const std::string& name) {
   if (!hasCompiler(name))
     throw InputError("{} has no compiler \"{}\"", config_.file.string(), name);
   const auto config = std::ranges::find(config_.compilers, name, &CompilerConfig::name);
-  return compilers_.try_emplace(name, *config, stateFolder_, config_.cacheBytes).first->second;
+  return compilers_.try_emplace(name, *config, stateFolder_, config_.cacheBytes, cluster_.get())
+      .first->second;
 }
 
 Programs Runner::load(const Job& job, const Strings& only) {
@@ -112,9 +117,11 @@ Revision Runner::describe(const std::string& compilerName, const std::string& re
 
 const std::string& Runner::surroundings(const Job& job) {
   std::string& key = surroundings_[job.name];
-  if (key.empty())
-    key = hashOf(surroundingsKey(compiler(job.compiler).config(), job.target),
+  if (key.empty()) {
+    const std::string board = job.target.board ? describeBoard(*job.target.board) : "";
+    key = hashOf(surroundingsKey(compiler(job.compiler).config(), job.target) + board,
                  runs_.epoch(job.compiler));
+  }
   return key;
 }
 
@@ -124,6 +131,8 @@ const std::string& Runner::inputsKey(const Job& job, const Program& program) {
 
 std::string Runner::context(const std::string& revision, const Job& job, const Program& program) {
   const Target& target = job.target;
+  if (cluster_ && !cluster_->knowsMachine())
+    runs_.setMachine(cluster_->machine());
   return hashOf(compiler(job.compiler).provenance(revision), surroundings(job), job.flags,
                 target.name, target.flags, target.linkFlags, target.clangFlags, target.gccFlags,
                 target.emulated, target.pattern, target.metric,
@@ -135,19 +144,14 @@ std::string Runner::context(const std::string& revision, const Job& job, const P
 void Runner::distrustResults(const std::string& compiler) {
   runs_.beginEpoch(compiler);
   surroundings_.clear();
-  trees_->clear();
+  workbench_->trees().clear();
+  if (cluster_)
+    cluster_->release();
 }
 
 void Runner::forgetFailure(const std::string& compilerName, const std::string& revision) {
   compiler(compilerName).forgetFailure(revision);
   removeFailedBuilds(database_, compilerName, revision);
-}
-
-const Counter& Runner::counterFor(const Strings& emulator) {
-  std::unique_ptr<Counter>& counter = counters_[emulator];
-  if (!counter)
-    counter = std::make_unique<Counter>(emulator);
-  return *counter;
 }
 
 Results Runner::measure(const std::string& revision, const Job& job, const Programs& programs,
@@ -168,10 +172,8 @@ Results Runner::measure(const std::string& revision, const Job& job, const Progr
     return results;
 
   // Find out that a tool is missing before the build, not after it.
-  if (!job.target.run.empty())
-    requireTool(job.target.run.front());
-  if (plan.wants(aspect::runCount) && !job.target.counter().empty())
-    counterFor(job.target.counter());
+  if (!cluster_)
+    workbench_->requireTools(job.target, plan);
   const Revision described = describe(job.compiler, revision);
   if (plan.aspects == aspect::all)
     log::note("{}: measuring {} at {} ({})", job.name, plural(missing.size(), "program"),
@@ -200,63 +202,25 @@ Results Runner::measure(const std::string& revision, const Job& job, const Progr
 
 void Runner::measureBuilt(const Build& build, const Programs& programs, const Plan& plan,
                           Run& run) {
-  const SessionSetting setting{.job = run.job,
-                               .build = build,
-                               .plan = plan,
-                               .settings = config_.measure,
-                               .title = run.job.name + " at " + shortId(run.revision),
-                               .countContext = surroundings(run.job),
-                               .store = runs_,
-                               .counterFor = [this](const Strings& emulator) -> const Counter& {
-                                 return counterFor(emulator);
-                               }};
-  Programs compiled;
-  std::map<std::string, Programs> byProject;
-  for (const Program* program : programs)
-    (program->project ? byProject[program->compileKey] : compiled).push_back(program);
-  if (!compiled.empty())
-    measureCompiled(setting, compiled, run);
-  for (const auto& [key, tests] : byProject) {
-    const std::string& inputs = inputsKey(run.job, *tests.front());
-    ProjectTree& tree = trees_->get(*tests.front(), build, run.job, inputs);
-    trees_->blameCompiler(tree, *tests.front());
-    LitSession(setting, tree, inputs).measure(tests, run);
-  }
-}
-
-void Runner::measureCompiled(const SessionSetting& setting, const Programs& programs, Run& run) {
-  constexpr std::size_t keptExecutables = 200;
-  const auto keyOf = [&](const Program& program) {
-    return hashOf(setting.build.identity, run.job.name, run.job.flags, setting.countContext,
-                  program.folder.string(), program.compileKey, inputsKey(run.job, program));
-  };
-  std::map<std::string, std::shared_ptr<Compiled>> units;
-  for (const Program* program : programs)
-    if (setting.plan.recompile ||
-        (setting.plan.wants(aspect::compileTime) && program->kind != Program::Kind::Benchmark))
-      if (std::shared_ptr<Compiled>& unit = units[keyOf(*program)]; !unit)
-        unit = std::make_shared<Compiled>();
-  std::vector<Session::Item> items;
+  Assignment assignment{.job = run.job,
+                        .build = build,
+                        .plan = plan,
+                        .title = run.job.name + " at " + shortId(run.revision),
+                        .countContext = surroundings(run.job)};
   for (const Program* program : programs) {
-    const std::string key = keyOf(*program);
-    const auto kept = std::ranges::find(compiled_, key, &decltype(compiled_)::value_type::first);
-    std::shared_ptr<Compiled>& unit = units[key];
-    if (!unit)
-      unit = kept == compiled_.end() ? std::make_shared<Compiled>() : kept->second;
-    if (kept != compiled_.end())
-      compiled_.erase(kept);
-    items.push_back({program, inputsKey(run.job, *program), unit});
+    assignment.programs.push_back(*program);
+    assignment.inputsKeys[program->test] = inputsKey(run.job, *program);
   }
-
-  run.counts = Session(setting, items).measure();
-
-  for (Session::Item& item : items)
-    run.results[item.program->test] = std::move(item.result);
-  for (auto& [key, unit] : units)
-    if (unit->result.status == Status::Pass)
-      compiled_.emplace_back(key, std::move(unit));
-  while (compiled_.size() > keptExecutables)
-    compiled_.pop_front();
+  const CountFinder findCount = [this](const std::string& key) { return runs_.findCount(key); };
+  Measured measured = cluster_ ? cluster_->measure(assignment, config_.measure, findCount)
+                               : workbench_->measure(assignment, findCount);
+  run.results = std::move(measured.results);
+  run.counts = std::move(measured.counts);
+  // Our own build of a compiler is slower or faster than the prebuilt ones, and no commit's doing.
+  if (!build.prebuilt && !compiler(run.job.compiler).config().prebuilt.empty())
+    for (auto& [test, result] : run.results)
+      std::erase_if(result.metrics,
+                    [](const auto& each) { return each.first.starts_with("compile."); });
 }
 
 } // namespace nightjar

@@ -11,15 +11,11 @@
 #include "harness/support/places.h"
 #include "harness/toolchain/compiler.h"
 
-#include <deque>
-
 namespace nightjar {
 
 class Catalogue;
-class Counter;
-class ProjectTrees;
-struct Compiled;
-struct SessionSetting;
+class Cluster;
+class Workbench;
 
 /// The jobs and tests that a command is limited to; all of them if a list is empty.
 struct Selection {
@@ -79,10 +75,8 @@ public:
 private:
   Programs load(const Job& job, const Strings& only);
   const std::string& surroundings(const Job& job);
-  const Counter& counterFor(const Strings& emulator);
   const std::string& inputsKey(const Job& job, const Program& program);
   void measureBuilt(const Build& build, const Programs& programs, const Plan& plan, Run& run);
-  void measureCompiled(const SessionSetting& setting, const Programs& programs, Run& run);
 
   Config config_;
   Selection selection_;
@@ -92,13 +86,12 @@ private:
   RunStore runs_;
   RegressionStore regressions_;
 
+  /// Null for the local executor.
+  std::unique_ptr<Cluster> cluster_;
   std::map<std::string, Compiler> compilers_;
-  std::unique_ptr<ProjectTrees> trees_;
+  std::unique_ptr<Workbench> workbench_;
   std::unique_ptr<Catalogue> catalogue_;
   std::map<std::string, std::string> surroundings_;
-  std::map<Strings, std::unique_ptr<Counter>> counters_;
-  /// Recent executables by compiler, job and sources, so that another sample costs no compile.
-  std::deque<std::pair<std::string, std::shared_ptr<Compiled>>> compiled_;
   int measurements_ = 0;
 };
 

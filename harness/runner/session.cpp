@@ -1,5 +1,6 @@
 #include "harness/runner/session.h"
 
+#include "harness/measure/board.h"
 #include "harness/measure/elf_file.h"
 #include "harness/support/hash.h"
 #include "harness/support/log.h"
@@ -234,7 +235,9 @@ void Session::sumCompileCount(Item& item) const {
 void Session::time(Item& item, int repeats) const {
   const Target& target = setting_.job.target;
   Result& result = item.result;
-  const std::string label = target.emulated ? "emulated " : "";
+  std::string label = target.emulated ? "emulated " : "";
+  if (target.board && repeats > 0)
+    label += fmt::format("on {}: ", describeBoard(*target.board));
   const auto add = [&](const std::string& name, std::string method, double value) {
     result.metrics[name].method = std::move(method);
     result.metrics[name].values.push_back(value);
@@ -253,7 +256,8 @@ void Session::time(Item& item, int repeats) const {
     } else {
       return;
     }
-    add(metric::runMemory, label + "peak resident set", execution.peakBytes);
+    if (execution.peakBytes > 0)
+      add(metric::runMemory, label + "peak resident set", execution.peakBytes);
     if (execution.reading)
       add(target.metric, "pattern " + target.pattern, *execution.reading);
   }

@@ -24,7 +24,7 @@ void SessionSetting::report(std::string_view doing, const std::string& what) con
 }
 
 std::optional<KnownCount> SessionSetting::knownCount(const std::string& key) const {
-  return plan.recount ? std::nullopt : store.findCount(key);
+  return plan.recount ? std::nullopt : findCount(key);
 }
 
 std::string SessionSetting::compileCountKey(const Program& program, const std::string& inputsKey,

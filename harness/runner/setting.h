@@ -11,6 +11,14 @@
 
 namespace nightjar {
 
+struct Measured {
+  Results results;
+  /// Those that were taken, not found.
+  std::vector<KnownCount> counts;
+};
+
+using CountFinder = std::function<std::optional<KnownCount>(const std::string& key)>;
+
 struct SessionSetting {
   const Job& job;
   const Build& build;
@@ -20,7 +28,7 @@ struct SessionSetting {
   std::string title;
   /// Part of every count's key: the surroundings and the epoch.
   std::string countContext;
-  RunStore& store;
+  const CountFinder& findCount;
   std::function<const Counter&(const Strings& emulator)> counterFor;
 
   /// For work that is not timed.

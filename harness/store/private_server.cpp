@@ -111,6 +111,7 @@ bool PrivateServer::waitUntilReady() const {
 }
 
 void PrivateServer::start() const {
+  trimLog();
   if (isFolder(folder_) && waitUntilReady())
     return;
   const FileLock lock(folder_.string() + ".lock", "another nightjar to start the database");
@@ -134,6 +135,16 @@ void PrivateServer::start() const {
   const Path logFile = folder_ / "log";
   throw Fault("the private PostgreSQL does not start; the end of {}:\n{}", logFile.string(),
               indent(isFile(logFile) ? lastLines(readFile(logFile), 4) : "", "    "));
+}
+
+void PrivateServer::trimLog() const {
+  constexpr std::uintmax_t mostBytes = 8 << 20;
+  constexpr std::size_t keptLines = 1000;
+  const Path logFile = folder_ / "log";
+  if (!isFile(logFile) || fs::file_size(logFile) <= mostBytes)
+    return;
+  writeFile(folder_ / "log.old", lastLines(readFile(logFile), keptLines));
+  fs::resize_file(logFile, 0); // The server appends, so it goes on at the start.
 }
 
 bool PrivateServer::stop() const {

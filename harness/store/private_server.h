@@ -26,6 +26,8 @@ public:
 private:
   Command command(const std::string& tool, const Strings& arguments) const;
   void create() const;
+  /// Starts the log anew if it is large, and keeps the end of the old one beside it.
+  void trimLog() const;
   bool waitUntilReady() const;
 
   Path folder_;

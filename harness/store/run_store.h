@@ -35,6 +35,11 @@ public:
       : database_(database), machine_(std::move(machine)) {}
 
   const Machine& machine() const { return machine_; }
+  /// The runs from now on are another machine's.
+  void setMachine(Machine machine) {
+    machine_ = std::move(machine);
+    machineId_ = 0;
+  }
   std::int64_t jobId(const Job& job);
 
   int epoch(const std::string& compiler);

@@ -17,6 +17,8 @@ struct Build {
   /// Equal for equal compilers, whichever revisions they came from.
   std::string identity;
   bool clean = true;
+  /// It was fetched, not built by the recipe.
+  bool prebuilt = false;
   /// Where a script can be run, and with what, if the checkout was kept.
   Path checkout;
   Environment scriptEnvironment;

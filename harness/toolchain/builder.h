@@ -1,48 +1,51 @@
-// Builds revisions of a compiler from its git history, through the build cache.
+// Gets revisions of a compiler from its git history: from the build cache, ready-made, or by
+// building them.
 #pragma once
 
-#include "harness/config/config.h"
-#include "harness/toolchain/build.h"
-#include "harness/toolchain/build_cache.h"
-#include "harness/toolchain/repository.h"
+#include "harness/toolchain/build_hosts.h"
+#include "harness/toolchain/build_lane.h"
+
+#include <deque>
+#include <mutex>
 
 namespace nightjar {
 
 class Builder {
 public:
+  /// Without `hosts`, recipes run on this machine.
   Builder(const CompilerConfig& config, const Repository& repository, const Path& stateFolder,
-          std::uint64_t cacheBytes);
+          std::uint64_t cacheBytes, BuildHosts* hosts);
 
   Build build(const std::string& commit, Freshness freshness);
+  /// How many revisions buildTogether() could start on right now.
+  unsigned vacancies();
+  /// Builds those that are not built, all at once, for build() to find.
+  void buildTogether(const Strings& commits);
+
   bool isBuilt(const std::string& commit);
-  void forgetFailure(const std::string& commit) { failures_.erase(keyOf(commit)); }
-  /// How often the recipe has been run.
+  void forgetFailure(const std::string& commit) { failures_.erase(contentOf(commit)); }
+  /// How often the recipe, or the command that stands in for it, has been run.
   int builds() const { return builds_; }
   /// Changes with the recipe and with the host tools that it uses.
-  const std::string& recipeKey() const { return recipeKey_; }
+  const std::string& recipeKey() const { return lanes_.front().recipeKey; }
 
 private:
-  /// Without a `cc`, scripts are going to run in the checkout, so it is part of the build.
-  bool keepsCheckout() const { return config_.cc.empty(); }
-  std::string keyOf(const std::string& commit);
-  Build describe(const BuildCache::Stamp& stamp) const;
-  /// Runs the recipe once. `clean` becomes true if the checkout turns out to have no leftovers.
-  Build attempt(const std::string& commit, const std::string& key, bool& clean);
-  bool prepareCheckout(const std::string& commit, bool clean) const;
-  std::string runRecipe(const std::string& commit);
-  bool prefixNeedsCheckout() const;
+  using Lock = std::unique_lock<std::mutex>;
+
+  const std::string& contentOf(const std::string& commit);
+  std::optional<Build> cached(const std::string& content, Freshness freshness);
+  Build make(const std::string& commit, BuildLane& lane, bool clean);
+  Build fromSource(const std::string& commit, BuildLane& lane, bool clean, Lock& lock);
 
   const CompilerConfig& config_;
   const Repository& repository_;
-  Path home_;
-  /// The live folder as recipes see it.
-  Path live_;
-  BuildCache cache_;
-  Environment environment_;
-  std::string recipeKey_;
-  std::map<std::string, std::string> keys_;
+  Path stateFolder_;
+  BuildHosts* hosts_;
+  std::deque<BuildLane> lanes_;
+  /// Builds take turns at everything but their recipes, since lanes share a clone and a cache.
+  std::mutex mutex_;
+  std::map<std::string, std::string> contents_;
   std::map<std::string, Build> failures_;
-  std::set<std::string> builtClean_;
   int builds_ = 0;
 };
 

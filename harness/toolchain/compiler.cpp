@@ -2,6 +2,7 @@
 
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
+#include "harness/support/log.h"
 #include "harness/support/process.h"
 #include "harness/support/tools.h"
 #include "harness/toolchain/surroundings.h"
@@ -27,12 +28,13 @@ void concerning(const CompilerConfig& config, const char* key, Work work) {
 
 } // namespace
 
-Compiler::Compiler(CompilerConfig config, const Path& stateFolder, std::uint64_t cacheBytes)
+Compiler::Compiler(CompilerConfig config, const Path& stateFolder, std::uint64_t cacheBytes,
+                   BuildHosts* hosts)
     : config_(std::move(config)) {
   if (!hasHistory())
     return;
   repository_ = std::make_unique<Repository>(config_.repo, stateFolder);
-  builder_ = std::make_unique<Builder>(config_, *repository_, stateFolder, cacheBytes);
+  builder_ = std::make_unique<Builder>(config_, *repository_, stateFolder, cacheBytes, hosts);
 }
 
 Repository& Compiler::repository() {
@@ -58,7 +60,23 @@ const std::string& Compiler::tip() {
                        "would ever count; correct it",
                        name(), join(config_.paths, ", "), shortId(commit));
   });
-  return tip_ = commit;
+  return tip_ =
+             config_.build.empty() && !config_.prebuilt.empty() ? newestPrebuilt(commit) : commit;
+}
+
+/// Whoever builds them is always a few commits behind, and that is no failure of the tip.
+std::string Compiler::newestPrebuilt(const std::string& commit) {
+  constexpr int farthest = 200;
+  if (build(commit).succeeded())
+    return commit;
+  for (const std::string& older : repository().ancestors(commit, farthest, {})) {
+    if (build(older).succeeded()) {
+      log::note("{}: the newest prebuilt revision is {}", name(), shortId(older));
+      return older;
+    }
+  }
+  throw Fault("\"prebuilt\" of {} has neither {} nor any of the {} commits before it", name(),
+              shortId(commit), farthest);
 }
 
 std::optional<std::string> Compiler::resolve(const std::string& name) {

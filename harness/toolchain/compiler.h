@@ -11,7 +11,9 @@ namespace nightjar {
 
 class Compiler {
 public:
-  Compiler(CompilerConfig config, const Path& stateFolder, std::uint64_t cacheBytes);
+  /// Without `hosts`, it is built on this machine.
+  Compiler(CompilerConfig config, const Path& stateFolder, std::uint64_t cacheBytes,
+           BuildHosts* hosts = nullptr);
 
   const CompilerConfig& config() const { return config_; }
   const std::string& name() const { return config_.name; }
@@ -19,7 +21,7 @@ public:
   /// Our clone, up to date. Only with a history.
   Repository& repository();
 
-  /// The newest revision; the same one for as long as this object lives.
+  /// The newest revision that can be had; the same one for as long as this object lives.
   const std::string& tip();
   /// The id of what a user called `name`.
   std::optional<std::string> resolve(const std::string& name);
@@ -29,6 +31,9 @@ public:
   Strings line(const std::string& good, const std::string& bad);
 
   Build build(const std::string& revision, Freshness freshness = Freshness::Any);
+  /// How many revisions could be built at once right now, and doing so ahead of build().
+  unsigned vacancies() { return builder_ ? builder_->vacancies() : 1; }
+  void buildTogether(const Strings& revisions) { builder_->buildTogether(revisions); }
   /// Whether build() would run no recipe, because the revision is cached or known to fail.
   bool isBuilt(const std::string& revision);
   /// Has the next build() try again. Runner::forgetFailure() clears the store too.
@@ -38,6 +43,7 @@ public:
   std::string provenance(const std::string& revision);
 
 private:
+  std::string newestPrebuilt(const std::string& commit);
   std::size_t position(const std::string& release) const;
 
   CompilerConfig config_;

@@ -21,6 +21,8 @@ Strings withPaths(Strings arguments, const Strings& paths) {
 void createClone(const Path& folder, const std::string& objectFormat) {
   const Path partial = folder.string() + ".partial";
   removeTree(partial);
+  // Without its HEAD first, so that what a kill leaves of it is not taken for a clone.
+  fs::remove(folder / "HEAD");
   removeTree(folder);
   fs::create_directories(partial);
   git(partial, {"init", "--quiet", "--bare", "--template=", "--object-format=" + objectFormat});
@@ -84,7 +86,7 @@ void Repository::fetch() {
   const Strings refs = {"refs/heads/*:refs/heads/*",
                         fmt::format("^refs/heads/{}*", revertBranchPrefix),
                         "refs/tags/*:refs/tags/*"};
-  if (!isFile(folder_ / "HEAD"))
+  if (!isFile(folder_ / "HEAD") || isMarkedDamaged(folder_))
     createClone(folder_, "sha1");
   removeGitLocks(folder_);
   try {
@@ -101,6 +103,9 @@ void Repository::fetch() {
     createClone(folder_, format);
     fetchRefs(refs);
   }
+  // With this index, walking 500,000 commits takes a tenth of the time. Without it git works too.
+  runGit(gitCommand(folder_, {"commit-graph", "write", "--reachable", "--split", "--changed-paths",
+                              "--max-new-filters=50000"}));
   writeFile(folder_ / "fetched", "");
   fetched_ = true;
 }
@@ -138,7 +143,7 @@ Strings Repository::withSubmodules(Strings paths, const std::string& commit) con
 
 std::optional<std::string> Repository::lookUp(const Path& repository,
                                               const std::string& name) const {
-  const Outcome outcome = run(gitCommand(
+  const Outcome outcome = runGit(gitCommand(
       repository, {"rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}"}));
   return outcome.succeeded() ? std::optional(trim(outcome.output)) : std::nullopt;
 }
@@ -175,7 +180,7 @@ bool Repository::has(const std::string& commit) const {
 }
 
 bool Repository::isAncestor(const std::string& older, const std::string& newer) const {
-  return run(gitCommand(folder_, {"merge-base", "--is-ancestor", older, newer})).succeeded();
+  return runGit(gitCommand(folder_, {"merge-base", "--is-ancestor", older, newer})).succeeded();
 }
 
 bool Repository::isShallow() const {
@@ -275,7 +280,7 @@ void Repository::checkout(const std::string& commit, const Path& workTree, bool 
     fs::copy_file(folder_ / "shallow", gitFolder / "shallow");
   // Builds ask `git describe` for their version.
   writeFile(gitFolder / "packed-refs",
-            runChecked(gitCommand(folder_, {"for-each-ref", "--format=%(objectname) %(refname)",
+            checkedGit(gitCommand(folder_, {"for-each-ref", "--format=%(objectname) %(refname)",
                                             "refs/tags"}),
                        "list tags"));
   removeOldSubmodules(commit, workTree);

@@ -20,7 +20,7 @@ Settings readSettings(const Path& repository, const Strings& source) {
   Strings arguments = {"config", "--list", "--null"};
   append(arguments, source);
   Settings settings;
-  for (const std::string& entry : split(run(gitCommand(repository, arguments)).output, '\0'))
+  for (const std::string& entry : split(runGit(gitCommand(repository, arguments)).output, '\0'))
     if (const std::size_t end = entry.find('\n'); end != std::string::npos)
       settings[entry.substr(0, end)] = entry.substr(end + 1);
   return settings;
@@ -46,7 +46,8 @@ bool isOnThisMachine(const std::string& url) {
 
 Path gitFolderOf(const Path& repository) {
   return fs::exists(repository / ".git")
-             ? Path(trim(run(gitCommand(repository, {"rev-parse", "--absolute-git-dir"})).output))
+             ? Path(
+                   trim(runGit(gitCommand(repository, {"rev-parse", "--absolute-git-dir"})).output))
              : repository;
 }
 
@@ -130,7 +131,7 @@ std::map<std::string, std::string> gitlinks(const Path& repository, const std::s
   Strings arguments = {"--literal-pathspecs", "ls-tree", "-z", "-r", "-d", commit, "--"};
   append(arguments, paths);
   std::map<std::string, std::string> links;
-  for (const std::string& entry : split(run(gitCommand(repository, arguments)).output, '\0'))
+  for (const std::string& entry : split(runGit(gitCommand(repository, arguments)).output, '\0'))
     if (const std::size_t tab = entry.find('\t'); entry.starts_with("160000 "))
       links[entry.substr(tab + 1)] = splitWords(entry.substr(0, tab)).at(2);
   return links;
