@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "harness/formats/report.h"
+#include "harness/formats/junit_report.h"
 #include "harness/runner/runner.h"
 #include "harness/support/error.h"
 #include "harness/support/log.h"
@@ -14,6 +14,23 @@ void addSelection(const Command& command, Selection& selection) {
 
 Option addRegressionId(const Command& command, std::int64_t& id) {
   return command.option("ID", id, "INT", "A regression, as `nightjar regressions` lists it");
+}
+
+void ReportFormats::declare(const Command& command) {
+  command.flag("--markdown", markdown, "Print the report as Markdown");
+  command.option("--junit", junit, "FILE", "Write it as JUnit XML too");
+}
+
+void ReportFormats::check(const Options& options) const {
+  if (markdown && options.json)
+    throw InputError("choose one of --markdown and --json");
+  if (isFolder(junit))
+    throw InputError("--junit: {} is a folder; name a file", junit);
+}
+
+void ReportFormats::writeJunit(const Report& report) const {
+  if (!junit.empty())
+    writeFile(junit, junitReport(report));
 }
 
 void print(const std::string& text) {

@@ -25,4 +25,15 @@ bool colour();
 /// Errors outrank findings, since findings are incomplete without what failed.
 int exitStatus(const Report& report, bool foundRegression);
 
+/// The options of the commands that CI reads.
+struct ReportFormats {
+  bool markdown = false;
+  std::string junit;
+
+  void declare(const Command& command);
+  /// Before any work is done.
+  void check(const Options& options) const;
+  void writeJunit(const Report& report) const;
+};
+
 } // namespace nightjar::cli

@@ -1,6 +1,8 @@
+#include "bisect/night/announce.h"
 #include "bisect/night/night.h"
 #include "cli/commands.h"
 #include "harness/formats/json_report.h"
+#include "harness/formats/markdown_report.h"
 #include "harness/formats/text_report.h"
 
 #include <algorithm>
@@ -10,12 +12,18 @@ namespace {
 
 Selection selection;
 NightOptions night;
+ReportFormats formats;
 
 int nightly(const Options& options) {
+  formats.check(options);
   Runner runner(loadConfig(options.config), selection);
   const Report report = runNight(runner, night);
-  print(options.json ? nightJson(report) : renderNight(report, colour()));
+  print(options.json       ? nightJson(report)
+        : formats.markdown ? nightMarkdown(report)
+                           : renderNight(report, colour()));
+  formats.writeJunit(report);
   markAnnounced(runner, report);
+  announceNight(runner, report);
   return exitStatus(report, std::ranges::any_of(report.regressions, &RegressionReport::isNew));
 }
 
@@ -29,6 +37,7 @@ void declare(const Command& root) {
                "Only find changes; `nightjar bisect ID` does the rest");
   command.flag("--no-explain", night.explain, "Do not look for the function and the pass");
   command.flag("--no-revert", night.revert, "Prepare no reverts");
+  formats.declare(command);
 }
 
 const Declaration declaration(10, declare);

@@ -25,6 +25,7 @@ nightjar_library(nj_slurm slurm nj_config)
 nightjar_library(nj_runner runner nj_store nj_slurm nlohmann_json::nlohmann_json)
 nightjar_library(nj_detect detect nj_runner)
 nightjar_library(nj_formats formats nj_detect nlohmann_json::nlohmann_json PkgConfig::httplib)
+nightjar_library(nj_notify notify nj_formats)
 add_dependencies(nj_support nj-guard)
 add_dependencies(nj_measure nj-count)
 
@@ -39,7 +40,7 @@ endforeach()
 file(GENERATE OUTPUT generated/migrations.inc CONTENT "${rows}")
 target_include_directories(nj_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-nightjar_unit_tests(harness-tests nj_formats)
+nightjar_unit_tests(harness-tests nj_notify)
 set_source_files_properties(test/formats_test.cpp PROPERTIES COMPILE_DEFINITIONS
                             NIGHTJAR_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 

@@ -21,6 +21,12 @@ constexpr int newestVersion = std::size(migrations);
 /// The first halves of our advisory locks' keys.
 constexpr int migrationLock = 0x4E4A0001;
 constexpr int compilerLock = 0x4E4A0002;
+constexpr int outboxLock = 0x4E4A0801;
+
+bool tryLock(Connection& database, int kind, const std::string& name) {
+  return database.query("SELECT pg_try_advisory_lock($1, hashtext($2)) AS got", {kind, name})[0]
+      .boolean("got");
+}
 
 /// The password goes through a file that only we can read, not through arguments or environment.
 void runClientTool(Connection& database, const std::string& tool, const Strings& arguments,
@@ -123,12 +129,21 @@ void migrate(Connection& database) {
   database.query("SELECT pg_advisory_unlock($1, 0)", {migrationLock});
 }
 
+bool tryLockCompiler(Connection& database, const std::string& compiler) {
+  return tryLock(database, compilerLock, compiler);
+}
+
+void lockOutbox(Connection& database) {
+  while (!tryLock(database, outboxLock, ""))
+    sleepFor(0.2);
+}
+
+void unlockOutbox(Connection& database) {
+  database.query("SELECT pg_advisory_unlock($1, hashtext(''))", {outboxLock});
+}
+
 void lockCompiler(Connection& database, const std::string& compiler) {
-  for (int attempt = 0; !database
-                             .query("SELECT pg_try_advisory_lock($1, hashtext($2)) AS got",
-                                    {compilerLock, compiler})[0]
-                             .boolean("got");
-       ++attempt) {
+  for (int attempt = 0; !tryLockCompiler(database, compiler); ++attempt) {
     if (attempt == 10)
       log::note("waiting for another nightjar that watches {} in this database", compiler);
     sleepFor(0.2);

@@ -21,6 +21,9 @@ int schemaVersion(Connection& database);
 void lockCompiler(Connection& database, const std::string& compiler);
 /// The same lock without waiting, for the rest of the transaction.
 bool tryLockCompilerUntilCommit(Connection& database, const std::string& compiler);
+bool tryLockCompiler(Connection& database, const std::string& compiler);
+void lockOutbox(Connection& database);
+void unlockOutbox(Connection& database);
 
 void dumpDatabase(Connection& database, const Path& file);
 /// Refuses a database that holds runs, unless `replace`. All or nothing.
