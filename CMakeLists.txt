@@ -43,3 +43,5 @@ add_subdirectory(cli)
 # The build tree has the shape of an installed one: nightjar finds its parts beside bin/.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/nightjar)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/share/nightjar/suites SYMBOLIC)
+
+include(cmake/Package.cmake)

@@ -14,4 +14,9 @@ if(NIGHTJAR_TESTS)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900
                          ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
   endforeach()
+  if(NOT NIGHTJAR_SANITIZE)
+    add_test(NAME package COMMAND ${PROJECT_SOURCE_DIR}/ci/check-package ${PROJECT_BINARY_DIR})
+  endif()
+  add_test(NAME reliability COMMAND ${PROJECT_SOURCE_DIR}/ci/reliability --kills 8 --others 1
+                                    --build ${PROJECT_BINARY_DIR})
 endif()
