@@ -4,15 +4,18 @@
 # shellcheck source=cli/test/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-# check SUITE LIST STEP: every STEPth program of the list passes, unless it is a known refusal.
+# check TARGET SUITE LIST STEP: every STEPth program of the list passes, unless it is a known refusal.
 check() {
+  local target=$1 flags='"-mllvm", "-verify"'
+  shift
   local folder=$source_root/suites/$1 names status=0
+  if [[ $target == native ]]; then flags+=', "--target=x86_64-linux-gnu"'; fi
   cat >nightjar.toml <<END
 compiler.njcc.revisions = [{ name = "built", cc = "njcc" }]
 measure = { repeats = 1, count_compiler = false }
 job = [
-  { name = "O2", compiler = "njcc", target = "armv6", suites = ["$1"], flags = ["-O2", "-mllvm", "-verify"] },
-  { name = "O0", compiler = "njcc", target = "armv6", suites = ["$1"], flags = ["-O0", "-mllvm", "-verify"] },
+  { name = "O2", compiler = "njcc", target = "$target", suites = ["$1"], flags = ["-O2", $flags] },
+  { name = "O0", compiler = "njcc", target = "$target", suites = ["$1"], flags = ["-O0", $flags] },
 ]
 END
   mapfile -t names < <(awk -v step="$3" '
@@ -30,7 +33,16 @@ END
   expect_json '.results | length' "$((2 * ${#names[@]}))"
 }
 
-test_torture() { check torture tests.txt 25; }
-test_csmith() { check csmith seeds.txt 125; }
+test_torture() {
+  check armv6 torture tests.txt 71
+  check native torture tests.txt 73
+  check mips64el torture tests.txt 79
+}
+
+test_csmith() {
+  check armv6 csmith seeds.txt 333
+  check native csmith64 seeds.txt 332
+  check mips64el csmith64 seeds.txt 332
+}
 
 run_tests "$@"
