@@ -13,9 +13,19 @@ AddressModes addressModes(AccessKind kind) {
 }
 
 /// Other releases and ABIs, and promises that the code would not keep.
-constexpr std::string_view refusedFeatures[] = {
-    "+mips64r6", "+mips32r6",     "+mips16",  "+micromips", "+soft-float",
-    "+nan2008",  "+single-float", "+nomadd4", "+xgot",      "+use-indirect-jump-hazard"};
+constexpr std::string_view refusedFeatures[] = {"+mips3",
+                                                "+mips4",
+                                                "+mips5",
+                                                "+mips64,",
+                                                "+mips64r6",
+                                                "+mips16",
+                                                "+micromips",
+                                                "+soft-float",
+                                                "+nan2008",
+                                                "+single-float",
+                                                "+nomadd4",
+                                                "+xgot",
+                                                "+use-indirect-jump-hazard"};
 
 } // namespace
 

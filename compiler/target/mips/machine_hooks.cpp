@@ -1,13 +1,31 @@
 // What the machine passes and the register allocator ask of MIPS64.
+#include "compiler/machine/late_steps.h"
 #include "compiler/regalloc/spill_hooks.h"
 #include "compiler/target/mips/frame.h"
 #include "compiler/target/mips/got.h"
 #include "compiler/target/mips/instructions.h"
-#include "compiler/target/mips/late_steps.h"
 #include "compiler/target/mips/target.h"
 
 namespace nj::mips {
 namespace {
+
+bool isStep(const Instruction& instruction) {
+  return (instruction.opcode == ADDIU || instruction.opcode == DADDIU) &&
+         instruction.operand(2).isImmediate();
+}
+
+/// Of an access, or of the DADDIU that makes an address.
+std::optional<OffsetAccess> addressOf(const Instruction& instruction) {
+  if (instruction.row->operands[1].role != OperandRow::Role::Base ||
+      !instruction.operand(2).isImmediate())
+    return std::nullopt;
+  return OffsetAccess{&instruction.operand(1), &instruction.operand(2).value};
+}
+
+void delaySteps(Function& function) {
+  nj::delaySteps(function, {isStep, [](const Instruction& step) { return step.opcode == DADDIU; },
+                            addressOf, fitsSigned16});
+}
 
 class Hooks final : public MachineHooks {
 public:
@@ -23,7 +41,7 @@ public:
 
   std::span<const TargetPass> passes() const override {
     static constexpr TargetPass own[] = {{"late-steps",
-                                          "steps a loop's variable after its last use",
+                                          "a loop's steps after the last use of the old value",
                                           TargetPass::When::Optimised, delaySteps}};
     return own;
   }
