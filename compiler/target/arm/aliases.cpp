@@ -75,7 +75,7 @@ constexpr MnemonicAlias mnemonicAliases[] = {
     ANY_TYPE("vldr"), ANY_TYPE("vstr"), ANY_LIST_TYPE("vpush"), ANY_LIST_TYPE("vpop"),
     ANY_LIST_TYPE("vldm"), ANY_LIST_TYPE("vldmia"), ANY_LIST_TYPE("vldmdb"),
     ANY_LIST_TYPE("vstm"), ANY_LIST_TYPE("vstmia"), ANY_LIST_TYPE("vstmdb"),
-    SIZED("vmov", "32"), TYPED("vmov", "f32"), TYPED("vmov", "8"), TYPED("vmov", "16"),
+    SIZED("vmov", "32"), TYPED("vmov", "f32"),
     SHORT_TYPE("vadd"), SHORT_TYPE("vsub"), SHORT_TYPE("vmul"), SHORT_TYPE("vdiv"), SHORT_TYPE("vmov"),
     SHORT_TYPE("vabs"), SHORT_TYPE("vneg"), SHORT_TYPE("vsqrt"), SHORT_TYPE("vcmp"), SHORT_TYPE("vcmpe"),
     SHORT_TYPE("vmla"), SHORT_TYPE("vmls"), SHORT_TYPE("vnmul"), SHORT_TYPE("vnmla"), SHORT_TYPE("vnmls"),

@@ -107,6 +107,11 @@ inline constexpr auto fields = [] {
 }();
 // clang-format on
 
+/// Signed or unsigned.
+constexpr bool fitsWord(std::int64_t value) {
+  return value >= INT32_MIN && value <= UINT32_MAX;
+}
+
 /// Spreads the low bits of `value` over those of the mask, and gathers them again.
 constexpr std::uint32_t deposit(std::uint32_t value, std::uint32_t mask) {
   std::uint32_t bits = 0;

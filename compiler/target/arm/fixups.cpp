@@ -48,6 +48,7 @@ constexpr Kind kinds[] = {
     {LateOffset8,      {}},
     {LateOffsetVfp,    {}},
     {LateNumber24,     {}},
+    {LateShift,        {}},
     {Lower16,          {"", FixupRow::KeepsSymbol}, {"R_ARM_MOVW_ABS_NC", 43}},   // S + A
     {Upper16,          {"", FixupRow::KeepsSymbol}, {"R_ARM_MOVT_ABS", 44}},
     {RelativeLower16,  {"", relative},            {"R_ARM_MOVW_PREL_NC", 45}},    // S + A - P
@@ -124,10 +125,20 @@ void storeImmediate(char* place, std::int64_t value) {
     bits = (bits & ~operationMask) | (description.instructions[row.opposite].bits & operationMask);
     break;
   }
-  if (!field || value != static_cast<std::int32_t>(value) + (value > INT32_MAX ? 1LL << 32 : 0))
+  if (!field)
     throw Unsupported("the value " + std::to_string(value) + " where the instruction needs " +
                       std::string(fields[Modified].expected));
   bits |= *field;
+  std::memcpy(place, &bits, sizeof bits);
+}
+
+/// The place holds the kind of shift, and some amount.
+void storeShift(char* place, std::int64_t amount) {
+  const std::uint32_t kind = wordAt(place) >> 5 & 3;
+  if (amount < 0 || amount > (kind == Lsr || kind == Asr ? 32 : 31))
+    throw Unsupported("a shift by " + std::to_string(amount) + " bits");
+  const auto shift = static_cast<std::uint32_t>(amount == 0 ? 0 : (amount & 31) << 7 | kind << 5);
+  const std::uint32_t bits = (wordAt(place) & ~fields[ShiftBy].mask) | shift;
   std::memcpy(place, &bits, sizeof bits);
 }
 
@@ -135,12 +146,10 @@ void storeImmediate(char* place, std::int64_t value) {
 void storeAddress(char* place, std::int64_t distance, std::size_t count) {
   const auto operation =
       static_cast<std::uint32_t>(description.instructions[distance < pcAhead ? SUBri : ADDri].bits);
-  const std::uint64_t size =
-      distance < pcAhead ? pcAhead - static_cast<std::uint64_t>(distance) : distance - pcAhead;
-  const auto whole = static_cast<std::uint32_t>(size);
+  const auto whole = static_cast<std::uint32_t>(std::abs(distance - pcAhead));
   const std::uint32_t first = count == 1 || isModified(whole) ? whole : lowestChunk(whole);
   const std::array parts = {encodeModified(first), encodeModified(whole - first)};
-  if (size != whole || !parts[0] || !parts[1])
+  if (!parts[0] || !parts[1])
     refuseDistance(distance, count == 1 ? "which adr cannot reach; try adrl or ldr with ="
                                         : "which adrl cannot reach; try ldr with =");
   for (std::size_t i = 0; i < count; ++i)
@@ -205,6 +214,8 @@ std::uint32_t relocationType(const Fixup& fixup) {
 
 void storeAddend(const Fixup& fixup, char* place) {
   const std::int64_t value = fixup.addend;
+  if (!fitsWord(value))
+    throw Unsupported("the value " + std::to_string(value) + ", which no instruction can hold");
   switch (fixup.kind) {
   case Call:
   case ExchangingCall:
@@ -232,6 +243,8 @@ void storeAddend(const Fixup& fixup, char* place) {
     return setBits(place, lateBits(OffsetVfp, value));
   case LateNumber24:
     return setBits(place, lateBits(Number24, value));
+  case LateShift:
+    return storeShift(place, value);
   case Lower16:
   case Upper16:
   case RelativeLower16:

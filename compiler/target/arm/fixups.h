@@ -32,6 +32,7 @@ enum : std::uint8_t {
   LateOffset8,
   LateOffsetVfp,
   LateNumber24,
+  LateShift,
   Lower16,
   Upper16,
   RelativeLower16,

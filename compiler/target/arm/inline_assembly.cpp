@@ -1,7 +1,7 @@
 #include "compiler/target/arm/inline_assembly.h"
 
 #include "compiler/target/arm/aliases.h"
-#include "compiler/target/arm/instructions.h"
+#include "compiler/target/arm/fields.h"
 #include "compiler/target/arm/processors.h"
 #include "compiler/target/arm/register_names.h"
 #include "compiler/target/arm/target.h"
@@ -91,7 +91,7 @@ public:
   bool acceptsImmediate(std::string_view code, std::int64_t value,
                         unsigned /*bits*/) const override {
     const auto word = static_cast<std::uint32_t>(value);
-    if (value < INT32_MIN || value > UINT32_MAX)
+    if (!fitsWord(value))
       return false;
     switch (code[0]) {
     case 'I':

@@ -22,10 +22,6 @@ std::optional<Shift> takeShiftName(Cursor& cursor) {
   return cursor.acceptWord("asl") ? std::optional(Lsl) : std::nullopt;
 }
 
-bool fitsWord(std::int64_t value) {
-  return value >= INT32_MIN && value <= UINT32_MAX;
-}
-
 } // namespace
 
 std::optional<Miss> OperandReader::bind(const Candidate& candidate, std::string_view operands) {
@@ -212,7 +208,11 @@ std::optional<Miss> OperandReader::readShift(Cursor& cursor, std::int64_t& packe
     return Miss{cursor.position(), fields[ShiftBy].expected};
   const char* at = cursor.position();
   const std::int64_t most = *kind == Lsr || *kind == Asr ? 32 : 31;
-  const auto amount = takeImmediate(cursor);
+  auto amount = takeImmediate(cursor);
+  if (amount && !amount->isConstant() && (field() == ShiftBy || field() == IndexRm)) {
+    pending_ = {*amount, index_, fixup::LateShift, false};
+    amount = {{.addend = 1}};
+  }
   if (!amount || !amount->isConstant() || amount->addend < 0 || amount->addend > most)
     return Miss{at, most == 32 ? "an amount from 0 to 32" : "an amount from 0 to 31",
                 amount.has_value()};

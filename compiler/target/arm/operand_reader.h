@@ -11,7 +11,8 @@ namespace nj::arm {
 
 class OperandReader final : public SyntaxBinder {
 public:
-  /// An operand that is no number yet. Its place among the operands holds a symbol.
+  /// An operand that is no number yet. Its place among the operands holds a symbol, or for a shift
+  /// the amount 1.
   struct Pending {
     assembler::Value value;
     unsigned index;

@@ -110,8 +110,9 @@ private:
   void emit(const Instruction& instruction, const std::optional<OperandReader::Pending>& pending) {
     if (pending && pending->isPooled && emitAsMove(instruction, pending->value))
       return;
-    std::array<std::uint32_t, 2> words = {pending ? encodeWithGap(instruction, pending->index)
-                                                  : encode(instruction)};
+    const bool hasGap = pending && pending->fixupKind != fixup::LateShift;
+    std::array<std::uint32_t, 2> words = {hasGap ? encodeWithGap(instruction, pending->index)
+                                                 : encode(instruction)};
     const std::uint8_t size = instruction.opcode == ADRL ? 8 : 4;
     // The second half of adrl goes on from the first one's result.
     words[1] = (words[0] & ~fields[Rn].mask) | (words[0] & fields[Rd].mask) << 4;
@@ -155,14 +156,17 @@ private:
         label = pending->isPooled ? "=" : "#";
       label += pending->value.text;
     }
-    return withTab(preferredSpelling(matchTables(), printAssembly(instruction, label)));
+    std::string text = printAssembly(instruction, label);
+    if (pending && pending->fixupKind == fixup::LateShift)
+      text.replace(text.rfind("#1") + 1, 1, pending->value.text);
+    return withTab(preferredSpelling(matchTables(), text));
   }
 
   void readWords(Cursor& cursor) {
     do {
       const char* at = cursor.position();
       const std::int64_t value = host_.constant(cursor);
-      if (value < INT32_MIN || value > UINT32_MAX)
+      if (!fitsWord(value))
         throw SyntaxError(at, "an instruction has 32 bits");
       host_.emitInstruction({reinterpret_cast<const char*>(&value), 4}, {},
                             ".inst\t" + std::string(cursor.since(at)));

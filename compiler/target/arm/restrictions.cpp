@@ -43,8 +43,8 @@ bool allowsPc(const InstructionRow& row, Group group, std::uint8_t field) {
     return field == Rn && !writesBack(row);
   case Group::List:
     return (row.bits & 1U << 26) != 0 && !writesBack(row);
-  default:
-    return false;
+  default: // mrc to pc sets the flags
+    return (row.bits & 0x0F100010) == 0x0E100010 && row.operands[0].field == Coprocessor;
   }
 }
 

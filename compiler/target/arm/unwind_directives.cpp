@@ -18,7 +18,6 @@ constexpr std::string_view directives[] = {
 
 constexpr std::uint32_t cannotUnwindMark = 1;
 constexpr char finishOpcode = '\xB0';
-constexpr std::size_t mostOpcodeBytes = 1022;
 
 } // namespace
 
@@ -132,7 +131,7 @@ std::vector<std::uint32_t> UnwindDirectives::pack(Entry& entry) {
   const bool isOwn = entry.personality != noSymbol;
   const std::int64_t index = entry.personalityIndex.value_or(bytes.size() <= 3 ? 0 : 1);
   const bool hasLength = isOwn || index != 0;
-  if (bytes.size() > (hasLength ? mostOpcodeBytes : 3))
+  if (bytes.size() > (hasLength ? UnwindOpcodes::mostBytes : 3))
     throw SyntaxError(nullptr, "the prologue has more steps than its personality routine can undo");
   if (hasLength)
     bytes.insert(0, 1, static_cast<char>((bytes.size() + (isOwn ? 0 : 1)) / 4));

@@ -1,6 +1,7 @@
 #include "compiler/target/arm/unwind_opcodes.h"
 
 #include "compiler/mc/dwarf.h"
+#include "compiler/support/error.h"
 
 #include <bit>
 #include <utility>
@@ -26,6 +27,8 @@ constexpr std::int64_t stride = 0x100;
 } // namespace
 
 void UnwindOpcodes::add(std::initializer_list<std::int64_t> bytes) {
+  if (opcodes_.size() > mostBytes)
+    throw Unsupported("a prologue with more steps than an unwind table can hold");
   opcodes_.insert(opcodes_.begin(), bytes.begin(), bytes.end());
 }
 

@@ -14,6 +14,9 @@ namespace nj::arm {
 
 class UnwindOpcodes {
 public:
+  /// What one entry of a table has room for.
+  static constexpr std::size_t mostBytes = 1022;
+
   void lowerStack(std::int64_t bytes);
   /// Core registers or doubles, in ascending order.
   void push(std::span<const Register> list);

@@ -47,6 +47,9 @@ r1 .req r2
 @ CHECK: :[[#@LINE+1]]:1: error: .save needs a .fnstart before it
 .save {r4}
 
+@ CHECK: :[[#@LINE+1]]:1: error: unknown instruction "vmov.8"
+vmov.8 d0[1], r0
+
 .cpu arm1136j-s
 @ CHECK: :[[#@LINE+1]]:1: error: this instruction requires armv6k
 ldrexb r0, [r1]

@@ -9,4 +9,7 @@ near:	.irp op, str, strb, strh, strd
 	ldrh r0, [r1, #(1f - near)]
 	vldr s0, [r1, #(near - 1f)]
 	svc #later
+	asr r0, r1, #later
+	lsr r0, r1, #later - 7
+	ldr r0, [r1, -r2, lsl #later]!
 1:	.set later, 7

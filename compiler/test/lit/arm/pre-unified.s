@@ -26,6 +26,7 @@
 	cpy r0, r1
 	ldceql p5, cr1, [r0, #8]
 	mcr 15, 0, r0, cr7, cr10, 4
+	mrc p15, 0, pc, c7, c14, 3
 	msr cpsr_flg, r0
 	msr spsr_all, r0
 	.irp kind, s, q, sh, u, uq, uh

@@ -1,4 +1,6 @@
 @ RUN: %same-code llvm-mc %s %arm1176
+@ RUN: nj-mc %arm1176 -filetype=asm %s -o %t.s && nj-mc %arm1176 %t.s -o %t.again.o
+@ RUN: nj-mc %arm1176 %s -o %t.o && %same-code objects %t.o %t.again.o
 	.macro function steps:vararg
 	.fnstart
 	.irp step, \steps
