@@ -161,8 +161,9 @@ TEST(X86Rows, DisassembleToThemselves) {
       // These bytes are tzcnt's too.
       const std::string_view name = sample.row;
       const std::uint32_t lacking = name.starts_with("REP_BSF") ? std::uint32_t{feature::Bmi} : 0;
-      const auto found = disassemble(sample.bytes + "\x01\x02",
-                                     (featuresOf("") & ~(feature::Mode64 | lacking)) | mode);
+      const auto found =
+          disassemble(sample.bytes + "\x01\x02",
+                      (processorNamed("").features & ~(feature::Mode64 | lacking)) | mode);
       ASSERT_TRUE(found) << sample.text;
       EXPECT_EQ(found->bytes, sample.bytes.size()) << sample.text;
       // Two spellings of one encoding.
@@ -170,7 +171,8 @@ TEST(X86Rows, DisassembleToThemselves) {
         EXPECT_EQ(found->text, sample.text) << name;
       }
       EXPECT_TRUE(sample.bytes[0] == '\x9B' ||
-                  !disassemble(sample.bytes.substr(0, sample.bytes.size() - 1), featuresOf("")))
+                  !disassemble(sample.bytes.substr(0, sample.bytes.size() - 1),
+                               processorNamed("").features))
           << sample.text;
     }
   }
@@ -183,7 +185,7 @@ TEST(X86Rows, WhateverDisassemblesAssembles) {
     std::string bytes = std::array{"", "\x0F", "\x66\x0F", "\x4C", "\xC4\xE2"}[count % 5];
     while (bytes.size() < Encoded::mostBytes)
       bytes += static_cast<char>(random());
-    if (const auto found = disassemble(bytes, featuresOf("")))
+    if (const auto found = disassemble(bytes, processorNamed("").features))
       source += found->text + '\n';
   }
   EXPECT_GT(ourCode(source).size(), 5000U);

@@ -74,7 +74,10 @@ Form formOf(const Encoded& encoded, const Value& value) {
 class Parser final : public assembler::Parser {
 public:
   Parser(Host& host, std::string_view cpu)
-      : host_(host), features_(featuresOf(cpu)), matcher_(matchTables()), binder_(host) {}
+      : host_(host), features_(processorNamed(cpu).features), matcher_(matchTables()),
+        binder_(host) {
+    host.object().longestNop = processorNamed(cpu).longestNop;
+  }
 
   void instruction(Cursor& cursor) override {
     std::uint8_t prefixes = cursor.accept("{disp32}") ? prefix::KeepLong : 0;
@@ -143,7 +146,7 @@ private:
   void chooseArchitecture(Cursor& cursor) {
     const std::string_view name = cursor.takeRest();
     if (!name.starts_with('.')) {
-      features_ = featuresOf(name);
+      features_ = processorNamed(name).features;
       return;
     }
     const bool removes = name.starts_with(".no");
@@ -283,7 +286,7 @@ public:
   }
   std::optional<assembler::Disassembled> disassemble(std::string_view bytes,
                                                      std::string_view cpu) const override {
-    return x86::disassemble(bytes, featuresOf(cpu));
+    return x86::disassemble(bytes, processorNamed(cpu).features);
   }
 };
 

@@ -27,20 +27,20 @@ constexpr std::uint32_t broadwell = ivyBridge | level3 | Adx | Rdseed | Prfchw |
 constexpr std::uint32_t skylake = broadwell | Clflushopt;
 constexpr std::uint32_t zen = (skylake | Sha) & ~std::uint32_t{Rtm};
 
-constexpr std::pair<std::string_view, std::uint32_t> processors[] = {
+constexpr Processor processors[] = {
     {"default", everything},
     {"generic", everything},
-    {"generic64", level1},
-    {"x86-64", level1},
+    {"generic64", level1, 10},
+    {"x86-64", level1, 10},
     {"x86-64-v2", level2},
     {"x86-64-v3", level3},
     {"x86-64-v4", level3},
-    {"nocona", level1 | Sse3 | Cx16},
-    {"core2", core2},
-    {"penryn", core2 | Sse41},
-    {"nehalem", level2},
-    {"corei7", level2},
-    {"westmere", level2 | Pclmul | Aes},
+    {"nocona", level1 | Sse3 | Cx16, 10},
+    {"core2", core2, 10},
+    {"penryn", core2 | Sse41, 10},
+    {"nehalem", level2, 10},
+    {"corei7", level2, 10},
+    {"westmere", level2 | Pclmul | Aes, 10},
     {"sandybridge", sandyBridge},
     {"ivybridge", ivyBridge},
     {"haswell", ivyBridge | level3 | Rtm},
@@ -49,8 +49,8 @@ constexpr std::pair<std::string_view, std::uint32_t> processors[] = {
     {"skylake-avx512", skylake | Clwb},
     {"icelake-server", skylake | Clwb | Sha | Rdpid},
     {"alderlake", zen | Clwb | Rdpid},
-    {"k8", level1 | Prfchw},
-    {"amdfam10", level1 | Prfchw | Sse3 | Cx16 | Popcnt | Lzcnt},
+    {"k8", level1 | Prfchw, 10},
+    {"amdfam10", level1 | Prfchw | Sse3 | Cx16 | Popcnt | Lzcnt, 10},
     {"znver1", zen},
     {"znver2", zen | Clwb | Rdpid},
     {"znver3", zen | Clwb | Rdpid},
@@ -63,16 +63,14 @@ std::span<const std::string_view> featureNames() {
   return names;
 }
 
-std::uint32_t featuresOf(std::string_view processor) {
-  if (processor.empty())
-    return everything;
+const Processor& processorNamed(std::string_view name) {
+  for (const Processor& processor : processors)
+    if (name.empty() || processor.name == name)
+      return processor;
   std::string known;
-  for (const auto& [name, features] : processors) {
-    if (name == processor)
-      return features;
-    known.append(known.empty() ? "" : ", ").append(name);
-  }
-  throw Unsupported("the processor \"" + std::string(processor) + "\"; known processors: " + known);
+  for (const Processor& processor : processors)
+    known.append(known.empty() ? "" : ", ").append(processor.name);
+  throw Unsupported("the processor \"" + std::string(name) + "\"; known processors: " + known);
 }
 
 std::uint32_t featureNamed(std::string_view name) {
