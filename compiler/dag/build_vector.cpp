@@ -4,6 +4,7 @@
 // register; within a block it is also remembered in the width that it was computed in.
 
 #include "compiler/dag/builder.h"
+#include "compiler/dag/narrowing.h"
 
 namespace nj::dag {
 namespace {
@@ -111,6 +112,8 @@ Scalars Builder::wholeVectors(const llvm::User& user, unsigned opcode) {
   if (!vectorTypeOf(user.getType()) ||
       (first->getType()->isVectorTy() && !vectorTypeOf(first->getType())))
     return {};
+  if (Scalars parts = inNarrowLanes(user); !parts.empty())
+    return parts;
   switch (opcode) {
   case Ir::ShuffleVector:
     return shuffle(user);
@@ -140,6 +143,14 @@ Scalars Builder::wholeVectors(const llvm::User& user, unsigned opcode) {
            : Ir::isBinaryOp(opcode) ? binaryLanes(user, opcode)
                                     : Scalars();
   }
+}
+
+Scalars Builder::inNarrowLanes(const llvm::User& user) {
+  const auto* instruction = llvm::dyn_cast<Ir>(&user);
+  if (instruction == nullptr || !user.getType()->isIntOrIntVectorTy())
+    return {};
+  const auto partsOf = [&](const llvm::Value* vector) { return scalars(vector); };
+  return Narrowing(dag_, vectors_, source_, partsOf).build(*instruction);
 }
 
 Scalars Builder::binaryLanes(const llvm::User& user, unsigned opcode) {

@@ -28,9 +28,18 @@ Scalars acrossWidths(Dag& dag, VectorMath& math, Op op, Type type, const Scalars
   return results;
 }
 
-/// Of lanes of 32 bits, through halves that are exact as signed numbers.
+/// Of lanes of 32 bits, for singles through halves that are exact as signed numbers.
 Scalars unsignedToFloats(Dag& dag, VectorMath& math, Type type, const Scalars& parts,
                          unsigned count) {
+  if (type.lanes() == 2) {
+    // As the low half of 2^52, an integer is added to it exactly.
+    const Value offset = math.splat(dag.floatConstant(type.lane(), 0x1p52));
+    const Value high = math.splat(parts[0].type(), std::bit_cast<std::uint64_t>(0x1p52) >> 32);
+    Scalars sums = math.join(parts, Scalars(parts.size(), high), count);
+    for (Value& sum : sums)
+      sum = math.binary(Op::FSub, math.cast(sum, type), offset);
+    return sums;
+  }
   Scalars highs;
   Scalars lows;
   for (const Value part : parts) {
@@ -43,6 +52,20 @@ Scalars unsignedToFloats(Dag& dag, VectorMath& math, Type type, const Scalars& p
   for (auto&& [high, low] : llvm::zip(highs, lows))
     high = math.binary(Op::FAdd, math.binary(Op::FMul, high, weight), low);
   return highs;
+}
+
+/// To lanes of 32 bits. What is too great for a signed one becomes the sign bit alone.
+Scalars floatsToUnsigned(Dag& dag, VectorMath& math, Scalars parts, unsigned count) {
+  const Type type = integerLanes(32);
+  Scalars results = acrossWidths(dag, math, Op::FloatToSigned, type, parts, count);
+  const Value half = math.splat(dag.floatConstant(parts[0].type().lane(), 0x1p31));
+  for (Value& part : parts)
+    part = math.binary(Op::FSub, part, half);
+  for (auto&& [result, excess] :
+       llvm::zip(results, acrossWidths(dag, math, Op::FloatToSigned, type, parts, count)))
+    result =
+        math.binary(Op::Or, result, math.binary(Op::And, excess, math.shift(Op::AShr, result, 31)));
+  return results;
 }
 
 } // namespace
@@ -85,12 +108,18 @@ Scalars Builder::convertLanes(const llvm::User& user, unsigned opcode) {
     return unsignedToFloats(dag_, vectors_, type, integers(32), count);
   }
   case Ir::FPToSI:
-  case Ir::FPToUI:
-    if (laneBits(type) > (isSigned ? 32 : 16))
+  case Ir::FPToUI: {
+    const unsigned bits = laneBits(type);
+    if (bits > 32)
       return {};
-    return vectors_.resize(
-        acrossWidths(dag_, vectors_, Op::FloatToSigned, integerLanes(32), scalars(source), count),
-        count, laneBits(type), isSigned);
+    if (bits == 32 && !isSigned)
+      return floatsToUnsigned(dag_, vectors_, scalars(source), count);
+    const Scalars words =
+        acrossWidths(dag_, vectors_, Op::FloatToSigned, integerLanes(32), scalars(source), count);
+    // A result that does not fit may be anything.
+    return vectors_.canSaturateTo(bits, isSigned) ? vectors_.saturateTo(words, bits, isSigned)
+                                                  : vectors_.resize(words, count, bits, false);
+  }
   default: // The casts between integers and pointers.
     return integers(laneBits(type));
   }

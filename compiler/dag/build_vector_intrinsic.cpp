@@ -125,6 +125,8 @@ Scalars Builder::vectorIntrinsic(const llvm::CallInst& call) {
     return reduceLanes(call, mayBeNan);
   if (!vectorTypeOf(call.getType()) || call.getType()->getScalarType()->isIntegerTy(1))
     return {};
+  if (Scalars parts = inNarrowLanes(call); !parts.empty())
+    return parts;
   llvm::SmallVector<Scalars, 3> inputs;
   for (const llvm::Value* argument : call.args())
     if (argument->getType() == call.getType())

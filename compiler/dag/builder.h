@@ -119,6 +119,7 @@ private:
   /// An integer with a bit for each lane.
   Value maskBits(const llvm::Value* mask);
   Scalars wholeVectors(const llvm::User& user, unsigned opcode);
+  Scalars inNarrowLanes(const llvm::User& user);
   Scalars binaryLanes(const llvm::User& user, unsigned opcode);
   Scalars selectLanes(const llvm::User& user);
   Scalars shuffle(const llvm::User& user);

@@ -75,6 +75,12 @@ Value VectorMath::multiply(Value a, Value b) {
   const Type type = a.type();
   if (has(Op::Mul, a))
     return make(Op::Mul, a, b);
+  // Next to a power of two.
+  if (const std::uint64_t factor = constantSplat(b).value_or(0); factor > 2 && factor < signBit(a))
+    for (const Op op : {Op::Add, Op::Sub})
+      if (const std::uint64_t power = op == Op::Add ? factor - 1 : factor + 1;
+          std::has_single_bit(power))
+        return binary(op, shift(Op::Shl, a, std::countr_zero(power)), a);
   const auto halves = [&](Value x, Value y) {
     return make(Op::MulLowHalves, cast(x, integerLanes(64)), cast(y, integerLanes(64)));
   };
@@ -107,7 +113,15 @@ Value VectorMath::multiply(Value a, Value b) {
   return cast(logic(Op::Or, evens, odds), type);
 }
 
-/// Of lanes of 32 bits at most.
+Value VectorMath::average(Value a, Value b, bool roundsUp) {
+  if (!has(Op::Average, a)) {
+    const Value half = shift(Op::LShr, logic(Op::Xor, a, b), 1);
+    return binary(roundsUp ? Op::Sub : Op::Add, logic(roundsUp ? Op::Or : Op::And, a, b), half);
+  }
+  const Value above = make(Op::Average, a, b);
+  return roundsUp ? above : binary(Op::Sub, above, binary(Op::And, logic(Op::Xor, a, b), 1));
+}
+
 Value VectorMath::multiplyHigh(bool isSigned, Value a, Value b) {
   const Type type = a.type();
   const unsigned size = laneBits(type);
@@ -214,10 +228,22 @@ Value VectorMath::shiftEach(Op op, Value vector, Value amounts) {
     return multiply(vector, constant(type, factors));
   }
   if (type.lanes() != 4)
-    return {};
+    return shiftByBits(op, vector, amounts);
   const std::array each = {byLane(0), byLane(1), byLane(2), byLane(3)};
   const Value low = shuffle(each[0], each[1], {0, -1, 5, -1});
   return shuffle(low, shuffle(each[2], each[3], {2, -1, 7, -1}), {0, 2, 4, 6});
+}
+
+/// Each bit of an amount, moved to the top of its lane, says whether to shift by what it is worth.
+Value VectorMath::shiftByBits(Op op, Value vector, Value amounts) {
+  const unsigned size = laneBits(vector.type());
+  Value bits = shift(Op::Shl, amounts, size - std::countr_zero(size));
+  for (unsigned step = size / 2; step != 0; step /= 2) {
+    const Value mask = signsOf(bits);
+    vector = select(mask, shift(op, vector, step), vector);
+    bits = binary(Op::Add, bits, bits);
+  }
+  return vector;
 }
 
 Value VectorMath::isGreater(Value a, Value b) {
@@ -281,6 +307,16 @@ Value VectorMath::floatCompare(unsigned outcomes, Value a, Value b) {
 Value VectorMath::select(Value mask, Value ifTrue, Value ifFalse) {
   if (mask.is(Op::Xor) && isAllOnes(mask[1]))
     return select(mask[0], ifFalse, ifTrue);
+  if (mask.is(Op::FloatCompareLanes) &&
+      (mask->payload == outcome::Less || mask->payload == (outcome::Less ^ outcome::Any))) {
+    const auto [ifLess, otherwise] =
+        mask->payload == outcome::Less ? std::pair(ifTrue, ifFalse) : std::pair(ifFalse, ifTrue);
+    if ((ifLess == mask[0] && otherwise == mask[1]) || (ifLess == mask[1] && otherwise == mask[0]))
+      return make(ifLess == mask[0] ? Op::Lesser : Op::Greater, ifLess, otherwise);
+  }
+  // Between a value and its sum with another, it is enough to mask that one.
+  if (ifTrue.is(Op::Add) && ifTrue[0] == ifFalse && ifTrue.type() == mask.type())
+    return binary(Op::Add, ifFalse, logic(Op::And, mask, ifTrue[1]));
   const Value chosen = logic(Op::And, mask, cast(ifTrue, mask.type()));
   const Value others = logic(Op::And, invert(mask), cast(ifFalse, mask.type()));
   return cast(logic(Op::Or, chosen, others), ifTrue.type());

@@ -155,14 +155,12 @@ Value VectorMath::byWiderLanes(Value a, Value b, llvm::ArrayRef<int> indices) {
   return result;
 }
 
-template <typename Upper>
-Vectors VectorMath::widen(const Vectors& parts, unsigned count, Upper upper) {
-  const Type wide = integerLanes(2 * laneBits(parts[0].type()));
+Vectors VectorMath::join(const Vectors& lows, const Vectors& highs, unsigned count) {
+  const Type wide = integerLanes(2 * laneBits(lows[0].type()));
   Vectors wider;
   for (unsigned i = 0; i * wide.lanes() < count; ++i) {
-    const Value part = parts[i / 2];
     const Op op = i % 2 == 0 ? Op::InterleaveLow : Op::InterleaveHigh;
-    wider.push_back(cast(make(op, part, upper(part)), wide));
+    wider.push_back(cast(make(op, lows[i / 2], highs[i / 2]), wide));
   }
   return wider;
 }
@@ -182,7 +180,7 @@ Vectors VectorMath::narrow(const Vectors& parts, Op op) {
 
 Vectors VectorMath::resizeMask(Vectors parts, unsigned count, unsigned bits) {
   while (laneBits(parts[0].type()) < bits)
-    parts = widen(parts, count, [](Value part) { return part; });
+    parts = join(parts, parts, count);
   while (laneBits(parts[0].type()) > bits)
     parts = narrow(parts, Op::NarrowSigned);
   return parts;
@@ -195,26 +193,30 @@ Vectors VectorMath::resize(Vectors parts, unsigned count, unsigned bits, bool is
     parts = resizeMask(parts, count, std::min(bits, 32U));
     change([&](Value part) { return shift(Op::AShr, part, laneBits(part.type()) - from); });
   }
-  while (width() < bits)
-    parts = widen(parts, count, [&](Value part) {
-      const Value zero = splat(part.type(), 0);
-      return isSigned ? isGreater(zero, part) : zero;
-    });
+  while (width() < bits) {
+    const Vectors lows = parts;
+    const Value zero = splat(parts[0].type(), 0);
+    change([&](Value part) { return isSigned ? isGreater(zero, part) : zero; });
+    parts = join(lows, parts, count);
+  }
 
   if (width() == 64 && bits < 64)
     parts = narrow(parts, Op::NarrowSigned);
   if (width() == bits)
     return parts;
   // First into the range that narrowing leaves as it is.
-  const bool byUnsigned = repertoire_.has(Op::NarrowUnsigned, integerLanes(bits));
+  const bool byUnsigned = canSaturateTo(bits, false);
   const unsigned excess = width() - bits;
   change([&](Value part) {
     return byUnsigned ? binary(Op::And, part, lowBits(bits))
                       : shift(Op::AShr, shift(Op::Shl, part, excess), excess);
   });
-  while (width() > bits)
-    parts =
-        narrow(parts, byUnsigned && width() == 2 * bits ? Op::NarrowUnsigned : Op::NarrowSigned);
+  return saturateTo(parts, bits, !byUnsigned);
+}
+
+Vectors VectorMath::saturateTo(Vectors parts, unsigned bits, bool isSigned) {
+  for (unsigned width = laneBits(parts[0].type()); width > bits; width /= 2)
+    parts = narrow(parts, !isSigned && width == 2 * bits ? Op::NarrowUnsigned : Op::NarrowSigned);
   return parts;
 }
 

@@ -51,6 +51,13 @@ public:
   /// Extends or truncates integer lanes.
   Vectors resize(Vectors parts, unsigned count, unsigned bits, bool isSigned);
   Vectors resizeMask(Vectors parts, unsigned count, unsigned bits);
+  /// Limits signed lanes of 16 or 32 bits to what a narrower type holds.
+  bool canSaturateTo(unsigned bits, bool isSigned) const {
+    return isSigned || repertoire_.has(Op::NarrowUnsigned, integerLanes(bits));
+  }
+  Vectors saturateTo(Vectors parts, unsigned bits, bool isSigned);
+  /// Lanes of twice the width, from their halves.
+  Vectors join(const Vectors& lows, const Vectors& highs, unsigned count);
 
   // vector_arithmetic.cpp. Those marked ? give nothing if going lane by lane is as good.
   /// ? Add, Sub, Mul, And, Or, Xor, or one of floats.
@@ -62,8 +69,12 @@ public:
   Value shift(Op op, Value vector, unsigned amount) {
     return shift(op, vector, dag_.constant(Type::integer(32), amount));
   }
-  /// ? By an amount for each lane.
+  /// By an amount for each lane.
   Value shiftEach(Op op, Value vector, Value amounts);
+  /// Of lanes of 32 bits at most.
+  Value multiplyHigh(bool isSigned, Value a, Value b);
+  /// Of unsigned lanes.
+  Value average(Value a, Value b, bool roundsUp);
   /// ? UDiv, SDiv, URem or SRem.
   Value divide(Op op, Value dividend, std::uint64_t divisor);
   Value compare(Relation relation, Value a, Value b);
@@ -91,13 +102,11 @@ private:
   Value sliding(Value a, Value b, llvm::ArrayRef<int> indices);
   Value alternating(Value a, Value b, llvm::ArrayRef<int> indices);
   Value byWiderLanes(Value a, Value b, llvm::ArrayRef<int> indices);
-  /// One step to twice or half the width. `upper` gives the new high halves.
-  template <typename Upper>
-  Vectors widen(const Vectors& parts, unsigned count, Upper upper);
+  /// One step to half the width.
   Vectors narrow(const Vectors& parts, Op op);
   Value logic(Op op, Value a, Value b);
   Value multiply(Value a, Value b);
-  Value multiplyHigh(bool isSigned, Value a, Value b);
+  Value shiftByBits(Op op, Value vector, Value amounts);
   Value isGreater(Value a, Value b);
   Value signsOf(Value vector) { return shift(Op::AShr, vector, laneBits(vector.type()) - 1); }
 

@@ -61,6 +61,7 @@ constexpr dag::Repertoire repertoire = {
     {Op::MaxSigned, on::Lanes16},
     {Op::MinUnsigned, on::Lanes8},
     {Op::MaxUnsigned, on::Lanes8},
+    {Op::Average, narrowLanes},
     {Op::InsertLane, on::Lanes16},
     {Op::NarrowUnsigned, on::Lanes8},
 };

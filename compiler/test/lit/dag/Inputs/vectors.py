@@ -153,6 +153,11 @@ class Function:
 
     def select(self, kind):
         mask = kind.of("i1")
+        if kind.lane in FLOATS and random.random() < 0.5:
+            a, b = self.value(kind), self.operand(kind)
+            test = self.emit(f"fcmp {pick(FLOAT_PREDICATES)} {kind} {a}, {b}")
+            a, b = random.sample([a, b], 2)
+            return self.emit(f"select {mask} {test}, {kind} {a}, {kind} {b}")
         condition = pick([f"{mask} {self.value(mask)}"] * 3 + [f"i1 {self.scalar(mask)}"])
         return self.emit(
             f"select {condition}, {kind} {self.operand(kind)}, {kind} {self.operand(kind)}"
@@ -235,9 +240,59 @@ class Function:
             return self.call(kind, choice, a, f"{kind} {kind.splat('2.0')}", f"{kind} {b}")
         return self.emit(f"fneg {a}" if choice == "fneg" else f"{choice} {a}, {b}")
 
+    def promoted(self, kind):
+        """As C computes with small integers: in a wider type."""
+        wide = kind.of(pick(["i32", "i32", "i16" if kind.lane == "i8" else "i32"]))
+        value = self.expression(wide, width(kind.lane), pick("sz"), random.randrange(1, 4))
+        if random.random() < 0.2:
+            self.observe(wide, value)
+        return self.emit(f"trunc {wide} {value} to {kind}")
+
+    def expression(self, wide, bits, sign, depth):
+        def inner():
+            return self.expression(wide, bits, sign, random.randrange(depth))
+
+        def intrinsic(name, a, b):
+            return self.call(wide, name, f"{wide} {a}", f"{wide} {b}")
+
+        def limit():
+            top = 1 << pick([bits, bits - 1, bits, bits - 1, 7, 15])
+            return pick([0, 1, top - 1, top - 1, -top, top, random.randrange(top)])
+
+        if depth == 0:
+            narrow = wide.of(f"i{pick([bits, bits, bits, 8])}")
+            extended = f"{pick([sign] * 7 + ['s', 'z'])}ext {narrow} {self.value(narrow)} to {wide}"
+            return self.value(wide) if random.random() < 0.1 else self.emit(extended)
+        a, b = inner(), pick([inner(), inner(), wide.splat(limit())])
+        choice = pick("plain plain shift high half clamp clamp extreme distance".split())
+        if choice == "plain":
+            return self.emit(f"{pick('add sub mul mul and or xor'.split())} {wide} {a}, {b}")
+        if choice == "extreme":
+            return intrinsic(pick("smin smax umin umax usub.sat".split()), a, b)
+        if choice == "distance":
+            return self.call(wide, "abs", f"{wide} {self.emit(f'sub {wide} {a}, {b}')}", "i1 0")
+        if choice == "clamp":
+            a = pick([a, self.emit(f"{pick(['add', 'sub'])} {wide} {a}, {b}")])
+            low, high = pick([(0, (1 << bits) - 1), (-1 << bits - 1, (1 << bits - 1) - 1)])
+            steps = [("smax", low), (pick(["smin", "umin"]), high)]
+            for name, bound in random.sample(steps, pick([1, 2, 2])):
+                a = intrinsic(name, a, wide.splat(pick([bound] * 7 + [limit()])))
+            return a
+        amount = pick([bits, random.randrange(width(wide.lane))])
+        if choice == "high":
+            a, amount = self.emit(f"mul {wide} {a}, {b}"), pick([bits, bits, amount])
+        elif choice == "half":
+            for term in random.sample([b, wide.splat(1)], pick([1, 2, 2])):
+                a, amount = self.emit(f"add {wide} {a}, {term}"), 1
+        name = pick(["lshr", "ashr"] + ["shl"] * (choice == "shift"))
+        return self.emit(f"{name} {wide} {a}, {wide.splat(amount)}")
+
     def integer(self, kind):
         a, b, bits = f"{kind} {self.value(kind)}", self.operand(kind), width(kind.lane)
-        choice = random.randrange(8)
+        choice = random.randrange(12)
+        if choice >= 8 and bits in (8, 16):
+            return self.promoted(kind)
+        choice %= 8
         if choice < 2:
             return self.emit(f"{pick('add sub mul mul and or xor'.split())} {a}, {b}")
         if choice < 4:
