@@ -94,9 +94,7 @@ void Assembler::emitData(const Sum& value, unsigned bytes) {
                         std::to_string(8 * bytes) + " bits");
     return emitBytes({reinterpret_cast<const char*>(&value.addend), bytes});
   }
-  // Such a field is part of an instruction or a word, and the target writes all of that.
-  if ((format.flagsOf(value.kind) & FixupRow::Plain) == 0 && bytes < 4)
-    throw Unsupported("a value with this suffix needs at least four bytes");
+  format.checkDatum(value.kind, bytes);
   input.spend(2 * sizeof(Fixup));
   beginData(false);
   recordLine(*this, false);

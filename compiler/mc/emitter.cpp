@@ -1,5 +1,7 @@
 #include "compiler/mc/emitter.h"
 
+#include "compiler/support/error.h"
+
 namespace nj {
 
 std::uint8_t ObjectFormat::flagsOf(std::uint8_t kind) const {
@@ -17,6 +19,12 @@ std::uint8_t ObjectFormat::flagsOf(std::uint8_t kind) const {
 std::string_view ObjectFormat::suffixOf(std::uint8_t kind) const {
   return kind < Fixup::FirstOfTarget ? fixupSuffixes[kind]
                                      : fixups[kind - Fixup::FirstOfTarget].suffix;
+}
+
+void ObjectFormat::checkDatum(std::uint8_t kind, unsigned bytes) const {
+  // Such a field is part of a word, and the target writes all of that.
+  if ((flagsOf(kind) & FixupRow::Plain) == 0 && bytes < 4)
+    throw Unsupported("a value with this relocation operator needs at least four bytes");
 }
 
 } // namespace nj

@@ -71,6 +71,8 @@ struct ObjectFormat {
   /// FixupRow's flags for any kind, shared ones too.
   std::uint8_t flagsOf(std::uint8_t kind) const;
   std::string_view suffixOf(std::uint8_t kind) const;
+  /// Throws Unsupported if a datum of that size cannot hold a field of the kind.
+  void checkDatum(std::uint8_t kind, unsigned bytes) const;
 };
 
 class Emitter {

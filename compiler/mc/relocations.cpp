@@ -52,8 +52,10 @@ private:
       fixup.symbol = value.symbol;
       fixup.minus = value.minus;
       fixup.addend = value.addend;
-      if (fixup.kind == Fixup::Absolute)
+      if (fixup.kind == Fixup::Absolute) {
+        format_.checkDatum(value.kind, fixup.bytes);
         fixup.kind = value.kind;
+      }
     }
     checkDefined(fixup.symbol);
     checkDefined(fixup.minus);
