@@ -64,7 +64,10 @@ bool Assembler::takeLabel(Cursor& cursor) {
   const std::string name = isNumeric ? std::string(spelled) : cursor.name("a label");
   cursor = ahead;
   try {
-    symbols.defineLabel(name, isNumeric, section());
+    if (section() == offsetSection && !isNumeric)
+      symbols.assign(name, here(), false);
+    else
+      symbols.defineLabel(name, isNumeric, section());
   } catch (const SyntaxError& error) {
     throw SyntaxError(start, error.what());
   }
@@ -170,6 +173,8 @@ std::string Assembler::writeObject() {
   bindSymbols(*this);
   layOut(object_, input.budget() / 2);
   finishSymbols(*this);
+  if (offsetSection != noSection)
+    object_.sections[offsetSection].type = SHT_NULL;
   return writeElf(object_);
 }
 

@@ -37,7 +37,7 @@ std::span<const Directive> symbolDirectives();
 struct Macro {
   struct Parameter {
     std::string_view name;
-    std::string_view fallback;
+    std::string fallback;
     bool isRequired = false;
     bool takesRest = false;
   };
@@ -50,6 +50,8 @@ struct MacroState {
   /// By name in lower case.
   std::unordered_map<std::string, Macro> byName;
   std::uint64_t uses = 0;
+  std::uint64_t locals = 0;
+  bool isAlternate = false;
 };
 
 struct OpenCondition {
@@ -117,6 +119,7 @@ public:
   void warn(const char* where, const std::string& message) override {
     input.warn(input.origin(where), message);
   }
+  Origin origin() const override { return input.origin(); }
   Object& object() override { return object_; }
   SectionId section() override { return sections.present; }
   void switchTo(SectionId id) override { sections.present = id; }
@@ -136,6 +139,8 @@ public:
   void emitBytes(std::string_view bytes);
   /// Takes its real size at once if that is known.
   void emitStretch(Stretch stretch);
+  /// What `.` stands for.
+  Sum here();
   bool isSkipping() const { return !conditions.empty() && !conditions.back().isActive; }
 
   const Options& options;
@@ -157,6 +162,10 @@ public:
   LineState lines;
   OpenFrame frame;
   unsigned expressionDepth = 0;
+  /// From `.eqv`: the text of each, which is read again at every use.
+  std::unordered_map<SymbolId, std::string_view> lazySymbols;
+  /// Where `.struct` counts. It is never written, and its labels are numbers.
+  SectionId offsetSection = noSection;
 
 private:
   void statement(Cursor cursor);

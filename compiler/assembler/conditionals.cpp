@@ -89,6 +89,11 @@ void complain(Assembler& assembler, Cursor& cursor, int isError) {
   assembler.warn(nullptr, message);
 }
 
+/// Not to standard output, where the object may be going.
+void say(Assembler& assembler, Cursor& cursor, int /*variant*/) {
+  assembler.input.say(cursor.string());
+}
+
 void stop(Assembler& assembler, Cursor& /*cursor*/, int /*variant*/) {
   assembler.input.stop();
   assembler.conditions.clear();
@@ -118,6 +123,7 @@ constexpr Directive directives[] = {
     {".error", complain, 1, Role::Steering},
     {".abort", complain, 1, Role::Steering},
     {".warning", complain, 0, Role::Steering},
+    {".print", say, 0, Role::Steering},
     {".end", stop, 0, Role::Steering},
 };
 

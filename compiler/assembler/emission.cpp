@@ -123,6 +123,8 @@ void Assembler::emitStretch(Stretch stretch) {
   } else if (stretch.kind == Kind::Advance && isOffsetKnown && isCount &&
              static_cast<std::uint64_t>(number) >= into.size()) {
     count = number - into.size();
+  } else if (section() == offsetSection) {
+    throw Unsupported("after .struct, a size must be known at this point");
   } else {
     input.spend(2 * sizeof(Stretch));
     stretch.origin = input.origin();

@@ -98,14 +98,23 @@ private:
     if (first == '\'')
       return {.addend = readCharacter(cursor_)};
     if (first == '"')
-      return symbols_.use(assembler_.symbol(cursor_));
+      return valueOf(assembler_.symbol(cursor_));
     if (isDigit(first))
       return number();
     if (const std::string_view word = cursor_.word(); !word.empty())
-      return word == "." ? Sum{assembler_.label()} : symbols_.use(symbols_.named(word));
+      return word == "." ? assembler_.here() : valueOf(symbols_.named(word));
     if (const std::optional<Sum> own = assembler_.parser->operand(cursor_))
       return *own;
     cursor_.fail("expected an expression");
+  }
+
+  Sum valueOf(SymbolId symbol) {
+    const auto lazy = assembler_.lazySymbols.find(symbol);
+    if (lazy == assembler_.lazySymbols.end())
+      return symbols_.use(symbol);
+    assembler_.input.spend(16 * lazy->second.size());
+    Cursor text(lazy->second);
+    return assembler_.expression(text);
   }
 
   Sum number() {
@@ -145,6 +154,12 @@ private:
 };
 
 } // namespace
+
+Sum Assembler::here() {
+  if (section() == offsetSection)
+    return {.addend = static_cast<std::int64_t>(present().size())};
+  return {label()};
+}
 
 Value Assembler::expression(Cursor& cursor) {
   const char* start = cursor.position();

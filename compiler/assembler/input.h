@@ -55,6 +55,7 @@ public:
   Origin origin(const char* place) const;
   void error(Origin origin, std::string_view message);
   void warn(Origin origin, std::string_view message);
+  void say(std::string_view line) { messages_.append(line).push_back('\n'); }
   bool hasErrors() const { return errors_ != 0; }
   /// Throws Rejected if there were errors, and else hands over the warnings.
   void report() const;

@@ -1,5 +1,5 @@
 // Macros, repetition and included files. An expansion is text, which is read like any other.
-#include "compiler/assembler/assembler.h"
+#include "compiler/assembler/macro_text.h"
 
 #include <algorithm>
 #include <limits>
@@ -14,85 +14,8 @@ constexpr std::string_view macroOpeners[] = {".macro"};
 constexpr std::string_view macroClosers[] = {".endm", ".endmacro"};
 constexpr std::string_view loopOpeners[] = {".rept", ".rep", ".irp", ".irpc"};
 constexpr std::string_view loopClosers[] = {".endr"};
-/// Each is looked for one by one.
-constexpr std::size_t mostParameters = 256;
 
-bool isOperator(char c) {
-  return std::string_view("+-*/<>=&|^~!").find(c) != std::string_view::npos;
-}
-
-/// Where the string or character that starts at `at` ends.
-std::size_t endOfQuoted(std::string_view text, std::size_t at) {
-  if (text[at] == '\'') {
-    at += text.substr(at + 1).starts_with('\\') ? 3 : 2;
-    return at < text.size() && text[at] == '\'' ? at + 1 : std::min(at, text.size());
-  }
-  for (++at; at < text.size() && text[at] != '"';)
-    at += text[at] == '\\' ? 2 : 1;
-  return std::min(at + 1, text.size());
-}
-
-/// Up to a comma or a blank, but not one in brackets or quotes, nor a blank beside an operator. An
-/// argument that is one string loses its quotes.
-std::string_view readArgument(Cursor& cursor) {
-  const std::string_view text = cursor.rest();
-  std::size_t at = 0;
-  for (unsigned depth = 0; at < text.size() && (depth != 0 || text[at] != ',');) {
-    const char c = text[at];
-    if (c == '"' || c == '\'') {
-      at = endOfQuoted(text, at);
-    } else if (isBlank(c)) {
-      const std::size_t next = Cursor(text.substr(at)).position() - text.data();
-      if (depth == 0 && (next == text.size() || text[next] == ',' ||
-                         (!isOperator(text[at - 1]) && !isOperator(text[next]))))
-        break;
-      at = next;
-    } else {
-      depth += c == '(' || c == '[' ? 1 : 0;
-      depth -= (c == ')' || c == ']') && depth != 0 ? 1 : 0;
-      ++at;
-    }
-  }
-  cursor.skip(at);
-  const bool isString =
-      at >= 2 && text[0] == '"' && text[at - 1] == '"' && endOfQuoted(text, 0) == at;
-  return isString ? text.substr(1, at - 2) : text.substr(0, at);
-}
-
-/// `\name` is an argument, `\@` counts the uses of all macros, `\+` those of this one, and `\()`
-/// is nothing, to end a name.
-void substitute(Assembler& assembler, const Macro& macro,
-                std::span<const std::string_view> arguments, std::string& out) {
-  const auto append = [&](std::string_view piece) {
-    assembler.input.spend(8 + 2 * piece.size());
-    out += piece;
-  };
-  for (std::string_view text = macro.body.text; !text.empty();) {
-    const std::size_t plain = std::min(text.find('\\'), text.size());
-    append(text.substr(0, plain));
-    if (plain == text.size())
-      break;
-    text.remove_prefix(plain + 1);
-    const std::string_view name =
-        text.substr(0, std::ranges::find_if_not(text, isWordPart) - text.begin());
-    const auto parameter = std::ranges::find(macro.parameters, name, &Parameter::name);
-    assembler.input.spend(macro.parameters.size());
-    if (parameter != macro.parameters.end()) {
-      append(arguments[parameter - macro.parameters.begin()]);
-      text.remove_prefix(name.size());
-    } else if (text.starts_with("()")) {
-      text.remove_prefix(2);
-    } else if (text.starts_with('@') || text.starts_with('+')) {
-      append(std::to_string(text[0] == '@' ? assembler.macros.uses : macro.uses));
-      text.remove_prefix(1);
-    } else {
-      append("\\");
-    }
-  }
-  out += '\n';
-}
-
-Parameter readParameter(Cursor& cursor, const Macro& macro) {
+Parameter readParameter(Assembler& assembler, Cursor& cursor, const Macro& macro) {
   Parameter parameter{cursor.word()};
   if (parameter.name.empty())
     cursor.fail("expected the name of a parameter");
@@ -108,7 +31,7 @@ Parameter readParameter(Cursor& cursor, const Macro& macro) {
       cursor.fail("expected 'req' or 'vararg'");
   }
   if (cursor.accept('='))
-    parameter.fallback = readArgument(cursor);
+    parameter.fallback = readArgument(assembler, cursor);
   return parameter;
 }
 
@@ -119,7 +42,7 @@ void define(Assembler& assembler, Cursor& cursor, int /*variant*/) {
   const char* start = cursor.position();
   const std::string name = lowerCase(cursor.name("the name of a macro"));
   for (cursor.accept(','); !cursor.atEnd(); cursor.accept(','))
-    macro.parameters.push_back(readParameter(cursor, macro));
+    macro.parameters.push_back(readParameter(assembler, cursor, macro));
   assembler.input.spend(2 * sizeof macro + 2 * sizeof(Parameter) * macro.parameters.size());
   if (!assembler.macros.byName.try_emplace(name, std::move(macro)).second)
     throw SyntaxError(start, "the macro " + name + " is defined already");
@@ -136,18 +59,18 @@ void repeat(Assembler& assembler, Cursor& cursor, int /*variant*/) {
 /// .irp name, values; or .irpc name, characters
 void repeatWith(Assembler& assembler, Cursor& cursor, int byCharacter) {
   Macro macro{.body = assembler.input.readBody(loopOpeners, loopClosers)};
-  macro.parameters.push_back({cursor.word()});
-  if (macro.parameters[0].name.empty())
+  const std::string_view name = cursor.word();
+  if (name.empty())
     cursor.fail("expected the name of a parameter");
   cursor.accept(',');
   std::string text;
   const auto expand = [&](std::string_view value) {
-    substitute(assembler, macro, {&value, 1}, text);
+    substitute(assembler, macro, {{name, std::string(value)}}, text);
     assembler.input.spend(16);
     ++macro.uses;
   };
   do {
-    const std::string_view value = readArgument(cursor);
+    const std::string value = readArgument(assembler, cursor);
     if (byCharacter == 0 || value.empty())
       expand(value);
     for (std::size_t at = 0; byCharacter != 0 && at < value.size(); ++at)
@@ -179,15 +102,24 @@ void include(Assembler& assembler, Cursor& cursor, int /*variant*/) {
   assembler.input.pushFile(std::move(path), std::move(text));
 }
 
-void nothing(Assembler& /*assembler*/, Cursor& /*cursor*/, int /*variant*/) {}
+void chooseSyntax(Assembler& assembler, Cursor& /*cursor*/, int isAlternate) {
+  assembler.macros.isAlternate = isAlternate != 0;
+}
 
 constexpr Directive directives[] = {
-    {".macro", define, 0, Role::Steering},      {".endm", strayEnd, 1, Role::Steering},
-    {".endmacro", strayEnd, 1, Role::Steering}, {".exitm", exitMacro, 0, Role::Steering},
-    {".purgem", purge, 0, Role::Steering},      {".rept", repeat, 0, Role::Steering},
-    {".rep", repeat, 0, Role::Steering},        {".irp", repeatWith, 0, Role::Steering},
-    {".irpc", repeatWith, 1, Role::Steering},   {".endr", strayEnd, 0, Role::Steering},
-    {".include", include, 0, Role::Steering},   {".noaltmacro", nothing, 0, Role::Steering},
+    {".macro", define, 0, Role::Steering},
+    {".endm", strayEnd, 1, Role::Steering},
+    {".endmacro", strayEnd, 1, Role::Steering},
+    {".exitm", exitMacro, 0, Role::Steering},
+    {".purgem", purge, 0, Role::Steering},
+    {".rept", repeat, 0, Role::Steering},
+    {".rep", repeat, 0, Role::Steering},
+    {".irp", repeatWith, 0, Role::Steering},
+    {".irpc", repeatWith, 1, Role::Steering},
+    {".endr", strayEnd, 0, Role::Steering},
+    {".include", include, 0, Role::Steering},
+    {".noaltmacro", chooseSyntax, 0, Role::Steering},
+    {".altmacro", chooseSyntax, 1, Role::Steering},
 };
 
 /// Reads `name=`, if the argument starts so, and gives the parameter's index.
@@ -203,23 +135,26 @@ std::optional<std::size_t> readKeyword(const Macro& macro, Cursor& cursor) {
 } // namespace
 
 void expandMacro(Assembler& assembler, Macro& macro, Cursor& cursor) {
-  std::vector<std::string_view> arguments(macro.parameters.size());
+  std::vector<Binding> arguments(macro.parameters.size());
   assembler.input.spend(16 * arguments.size());
   for (std::size_t index = 0; !cursor.atEnd(); ++index, cursor.accept(',')) {
     index = readKeyword(macro, cursor).value_or(index);
     if (index >= arguments.size())
       cursor.fail("too many arguments; the macro takes " + std::to_string(arguments.size()));
-    arguments[index] = macro.parameters[index].takesRest ? cursor.takeRest() : readArgument(cursor);
+    arguments[index].text = macro.parameters[index].takesRest ? std::string(cursor.takeRest())
+                                                              : readArgument(assembler, cursor);
   }
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const Parameter& parameter = macro.parameters[index];
-    if (arguments[index].empty() && parameter.isRequired)
+    arguments[index].name = parameter.name;
+    if (arguments[index].text.empty() && parameter.isRequired)
       cursor.fail("the macro needs a value for " + std::string(parameter.name));
-    if (arguments[index].empty())
-      arguments[index] = parameter.fallback;
+    assembler.input.spend(parameter.fallback.size());
+    if (arguments[index].text.empty())
+      arguments[index].text = parameter.fallback;
   }
   std::string text;
-  substitute(assembler, macro, arguments, text);
+  substitute(assembler, macro, std::move(arguments), text);
   ++macro.uses;
   ++assembler.macros.uses;
   assembler.input.pushExpansion(std::move(text), macro.body, assembler.conditions.size());

@@ -25,7 +25,7 @@ SectionId findOrMake(Assembler& assembler, SectionHeader header) {
 }
 
 void enter(Assembler& assembler, SectionId id, std::int64_t subsection) {
-  if (subsection != 0) {
+  if (subsection != 0 && id != assembler.offsetSection) {
     SectionHeader header = assembler.object().sections[id];
     header.parent = id;
     header.unique = subsection;
@@ -75,6 +75,24 @@ bool readFlags(Cursor& cursor, SectionHeader& header) {
       throw SyntaxError(start, std::string("unknown section flag '") + letter + "'");
   }
   return letters.find('?') != std::string::npos;
+}
+
+/// The older spelling: #alloc, #write
+void readFlagWords(Cursor& cursor, SectionHeader& header) {
+  static constexpr std::pair<std::string_view, std::uint64_t> words[] = {
+      {"alloc", SHF_ALLOC},
+      {"write", SHF_WRITE},
+      {"execinstr", SHF_EXECINSTR},
+      {"exclude", SHF_EXCLUDE},
+      {"tls", SHF_TLS}};
+  do {
+    cursor.expect('#');
+    const auto* known = std::ranges::find_if(
+        words, [&](const auto& word) { return cursor.acceptWord(word.first); });
+    if (known == std::end(words))
+      cursor.fail("expected a section flag, such as #alloc");
+    header.flags |= known->second;
+  } while (cursor.accept(','));
 }
 
 void readLink(Assembler& assembler, Cursor& cursor, SectionHeader& header) {
@@ -129,7 +147,9 @@ void section(Assembler& assembler, Cursor& cursor, int pushes) {
     subsection = readSubsection(assembler, cursor);
     hasAttributes = cursor.accept(',');
   }
-  if (hasAttributes)
+  if (hasAttributes && cursor.peek() == '#')
+    readFlagWords(cursor, header);
+  else if (hasAttributes)
     readAttributes(assembler, cursor, header);
   cursor.expectEnd();
   const SectionId id = findOrMake(assembler, header);
@@ -151,6 +171,16 @@ void subsection(Assembler& assembler, Cursor& cursor, int /*variant*/) {
   enter(assembler, wholeOf(assembler, assembler.section()), readSubsection(assembler, cursor));
 }
 
+/// .struct offset
+void countOffsets(Assembler& assembler, Cursor& cursor, int /*variant*/) {
+  const std::int64_t offset = assembler.constantIn(cursor, 0, std::int64_t{1} << 47, "the offset");
+  // No input can give a section this number.
+  assembler.offsetSection = findOrMake(
+      assembler, {.name = "of .struct", .type = SHT_NOBITS, .unique = ~std::uint64_t{0}});
+  enter(assembler, assembler.offsetSection, 0);
+  assembler.present().emptyBytes = offset;
+}
+
 void previous(Assembler& assembler, Cursor& /*cursor*/, int /*variant*/) {
   if (assembler.sections.previous == noSection)
     throw SyntaxError(nullptr, "there is no previous section");
@@ -168,7 +198,8 @@ constexpr Directive directives[] = {
     {".section", section, 0},       {".pushsection", section, 1},  {".popsection", popSection},
     {".previous", previous},        {".subsection", subsection},   {".text", standardSection, 0},
     {".data", standardSection, 1},  {".bss", standardSection, 2},  {".rodata", standardSection, 3},
-    {".tdata", standardSection, 4}, {".tbss", standardSection, 5},
+    {".tdata", standardSection, 4}, {".tbss", standardSection, 5}, {".struct", countOffsets},
+    {".offset", countOffsets},
 };
 
 } // namespace

@@ -78,6 +78,14 @@ void set(Assembler& assembler, Cursor& cursor, int mayRepeat) {
     assembler.symbols.assign(name, value, mayRepeat != 0);
 }
 
+void setLazily(Assembler& assembler, Cursor& cursor, int /*variant*/) {
+  const std::string name = cursor.name("a symbol");
+  cursor.expect(',');
+  const Value value = assembler.expression(cursor);
+  assembler.symbols.assign(name, value, false);
+  assembler.lazySymbols[assembler.symbols.named(name)] = value.text;
+}
+
 /// .comm name, size[, alignment]
 void common(Assembler& assembler, Cursor& cursor, int isLocal) {
   Object& object = assembler.object();
@@ -175,6 +183,7 @@ constexpr Directive directives[] = {
     {".set", set, 1},
     {".equ", set, 1},
     {".equiv", set, 0},
+    {".eqv", setLazily},
     {".comm", common, 0},
     {".common", common, 0},
     {".lcomm", common, 1},

@@ -39,6 +39,8 @@ public:
   /// Reads a symbol's name.
   virtual SymbolId symbol(Cursor& cursor) = 0;
   virtual void warn(const char* where, const std::string& message) = 0;
+  /// Of the present statement, for a fixup that is emitted later.
+  virtual Origin origin() const = 0;
 
   virtual Object& object() = 0;
   /// The present one. A target may fill any other through object().

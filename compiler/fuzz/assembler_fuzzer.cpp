@@ -17,7 +17,7 @@ std::string asNumbers(std::string_view bytes) {
   return text;
 }
 
-void exercise(const nj::Emitter& emitter, Mode mode, const std::string& input) {
+void exercise(const nj::Emitter& emitter, Mode mode, std::string input) {
   // With a small budget, it takes an input that escapes the budget to reach libFuzzer's limits.
   const nj::assembler::Options options{.printsText = mode >= Encodings,
                                        .showsEncoding = mode >= Encodings,
@@ -26,11 +26,11 @@ void exercise(const nj::Emitter& emitter, Mode mode, const std::string& input) {
                                        .readsFiles = false,
                                        .budget = 1 << 18,
                                        .onWarnings = [](const std::string&) {}};
-  if (mode < RawBytes)
-    nj::assembler::assemble(input, "input", emitter, options);
-  else
-    nj::assembler::disassemble(mode == RawBytes ? asNumbers(input) : input, "input", emitter,
-                               options);
+  if (mode >= RawBytes)
+    input = nj::assembler::disassemble(mode == RawBytes ? asNumbers(input) : input, "input",
+                                       emitter, options);
+  // What the disassembler prints reaches more of a target's parser than mutated text does.
+  nj::assembler::assemble(input, "input", emitter, options);
 }
 
 } // namespace

@@ -14,9 +14,9 @@ void appendWord(std::string& bytes, std::uint32_t word) {
   bytes.append(reinterpret_cast<const char*>(&word), sizeof word);
 }
 
-/// Layout has moved a subsection's contents elsewhere.
+/// Layout gives this type to a subsection when it moves the contents elsewhere.
 bool isWritten(const Section& section) {
-  return section.parent == noSection;
+  return section.type != SHT_NULL;
 }
 
 class ElfWriter {
