@@ -14,17 +14,16 @@ namespace id = llvm::Intrinsic;
 /// The name of the function for doubles.
 const char* libraryName(unsigned intrinsic) {
   constexpr std::pair<unsigned, const char*> names[] = {
-      {id::floor, "floor"},   {id::ceil, "ceil"},   {id::trunc, "trunc"},
-      {id::rint, "rint"},     {id::round, "round"}, {id::nearbyint, "nearbyint"},
-      {id::sin, "sin"},       {id::cos, "cos"},     {id::roundeven, "roundeven"},
-      {id::tan, "tan"},       {id::asin, "asin"},   {id::acos, "acos"},
-      {id::atan, "atan"},     {id::sinh, "sinh"},   {id::cosh, "cosh"},
-      {id::tanh, "tanh"},     {id::exp, "exp"},     {id::exp2, "exp2"},
-      {id::exp10, "exp10"},   {id::log, "log"},     {id::log2, "log2"},
-      {id::log10, "log10"},   {id::pow, "pow"},     {id::fma, "fma"},
-      {id::minnum, "fmin"},   {id::maxnum, "fmax"}, {id::ldexp, "ldexp"},
-      {id::lround, "lround"}, {id::lrint, "lrint"}, {id::llround, "llround"},
-      {id::llrint, "llrint"}};
+      {id::floor, "floor"},     {id::ceil, "ceil"},     {id::trunc, "trunc"},
+      {id::rint, "rint"},       {id::round, "round"},   {id::nearbyint, "nearbyint"},
+      {id::sin, "sin"},         {id::cos, "cos"},       {id::roundeven, "roundeven"},
+      {id::tan, "tan"},         {id::asin, "asin"},     {id::acos, "acos"},
+      {id::atan, "atan"},       {id::sinh, "sinh"},     {id::cosh, "cosh"},
+      {id::tanh, "tanh"},       {id::exp, "exp"},       {id::exp2, "exp2"},
+      {id::exp10, "exp10"},     {id::log, "log"},       {id::log2, "log2"},
+      {id::log10, "log10"},     {id::pow, "pow"},       {id::fma, "fma"},
+      {id::ldexp, "ldexp"},     {id::lround, "lround"}, {id::lrint, "lrint"},
+      {id::llround, "llround"}, {id::llrint, "llrint"}};
   const auto* found = std::ranges::find(names, intrinsic, &std::pair<unsigned, const char*>::first);
   return found == std::end(names) ? nullptr : found->second;
 }
@@ -53,13 +52,13 @@ Value Builder::floatIntrinsic(unsigned intrinsic, Type type, Operands operands, 
   case id::maximum:
     return floatExtreme(intrinsic == id::minimum, a, operands[1]);
   case id::minnum:
-  case id::maxnum:
-    // With -ffast-math they come from plain comparisons, in programs that may not link libm.
-    if (mayBeNan)
-      break;
-    return dag_.select(
-        floatCompare(intrinsic == id::minnum ? outcome::Less : outcome::Greater, a, operands[1]), a,
-        operands[1]);
+  case id::maxnum: {
+    // Other compilers need no library for these, so the program may not link libm.
+    const Value b = operands[1];
+    const unsigned wins = intrinsic == id::minnum ? outcome::Less : outcome::Greater;
+    const Value chosen = dag_.select(floatCompare(wins, a, b), a, b);
+    return mayBeNan ? dag_.select(floatCompare(outcome::Unordered, b, b), a, chosen) : chosen;
+  }
   case id::fptosi_sat:
   case id::fptoui_sat:
     return saturatingConversion(intrinsic == id::fptosi_sat, type, a);

@@ -123,9 +123,11 @@ private:
   bool isNative() const { return fitsWord() && (traits_.atomics & atomic::CompareSwap) != 0; }
   Value* asInteger(Value* value) { return builder_.CreateBitOrPointerCast(value, integer_); }
 
+  /// Where the processor keeps the order, later passes must still be made to.
   void fenceIf(bool needed) {
-    if (needed && !traits_.ordersStores)
-      builder_.CreateFence(AtomicOrdering::SequentiallyConsistent);
+    if (needed)
+      builder_.CreateFence(AtomicOrdering::SequentiallyConsistent,
+                           traits_.ordersStores ? SyncScope::SingleThread : SyncScope::System);
   }
 
   void surroundWithFences(AtomicOrdering ordering) {

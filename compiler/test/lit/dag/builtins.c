@@ -27,7 +27,8 @@ static volatile double zero = 0;
 static volatile double twelve = 12;
 
 int main(void) {
-  assert(smaller(zero / zero, twelve) == 12);
+  assert(smaller(zero / zero, twelve) == 12 && smaller(twelve, zero / zero) == 12);
+  assert(smaller(zero, twelve) == 0 && fmax(zero, twelve) == 12);
   assert(signbit(__builtin_elementwise_canonicalize(-zero)));
   int exponent = 0;
   assert(__builtin_frexp(twelve, &exponent) == 0.75 && exponent == 4);
