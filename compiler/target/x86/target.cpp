@@ -10,9 +10,30 @@ const Target* targetFor(std::string_view triple) {
   if (!triple.starts_with("x86_64-") || triple.find("-linux") == std::string_view::npos ||
       triple.ends_with("x32"))
     return nullptr;
-  static const Target target{
-      "x86_64",     description, irTraits(),       lowering(), machineHooks(),
-      spillHooks(), emitter(),   inlineAssembly(), {},         true};
+  static constexpr std::string_view refusedOptions[] = {"-m16",
+                                                        "-m32",
+                                                        "-mx32",
+                                                        "-mno-sse",
+                                                        "-mno-sse2",
+                                                        "-mgeneral-regs-only",
+                                                        "-fcf-protection",
+                                                        "-fcf-protection=branch",
+                                                        "-fcf-protection=return",
+                                                        "-fcf-protection=full",
+                                                        "-mretpoline*",
+                                                        "-mfunction-return=thunk*",
+                                                        "-mstack-protector-guard*",
+                                                        "-mstack-alignment=*"};
+  static const Target target{.name = "x86_64",
+                             .description = description,
+                             .irTraits = irTraits(),
+                             .lowering = lowering(),
+                             .machineHooks = machineHooks(),
+                             .spillHooks = spillHooks(),
+                             .emitter = emitter(),
+                             .inlineAssembly = inlineAssembly(),
+                             .refusedOptions = refusedOptions,
+                             .defaultsToPositionIndependent = true};
   return &target;
 }
 

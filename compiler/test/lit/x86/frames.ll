@@ -43,3 +43,10 @@ define void @realigned() nounwind {
   call void @use(ptr %slot)
   ret void
 }
+
+; CHECK-LABEL: distrusts_its_caller:
+; CHECK: andq $-32, %rsp
+define void @distrusts_its_caller() nounwind "stackrealign" {
+  call void @use(ptr null)
+  ret void
+}
