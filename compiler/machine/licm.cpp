@@ -18,14 +18,17 @@ constexpr float leastShare = 0.1F;
 /// Of all loads, only those of the function's own constants and of the linker's tables are sure not
 /// to fault.
 bool isSafeEarly(const Instruction& instruction) {
-  return !instruction.has(property::Loads) ||
-         (instruction.isInvariant &&
-          std::ranges::any_of(instruction.operands(),
-                              [](const Operand& operand) {
-                                return operand.kind == Operand::Kind::Constant ||
-                                       operand.reference >= Operand::Reference::FirstOfTarget;
-                              }) &&
-          std::ranges::none_of(instruction.operands(), isVirtualUse));
+  if (!instruction.has(property::Loads))
+    return true;
+  bool isOwn = false;
+  for (unsigned i = 0; instruction.isInvariant && i < instruction.row->operandCount(); ++i) {
+    const Operand& operand = instruction.operand(i);
+    if (isVirtualUse(operand) && operand.tiedTo < 0)
+      return false;
+    isOwn |= operand.kind == Operand::Kind::Constant ||
+             operand.reference >= Operand::Reference::FirstOfTarget;
+  }
+  return isOwn;
 }
 
 /// The last place before the block's terminators at which the instruction can stand, or null.
