@@ -167,6 +167,13 @@ test_two_compilers_and_a_change_that_no_night_saw() {
   expect_in out "the culprit is ${culprit:0:10}; its revert is verified"
   api 200 queue
   expect_json '[.items[].regression, .bisections[].regression, .worker]' '[1,1,false]'
+
+  # An imported order that is a commit gets its subject.
+  report box "${first:0:12}" | submit 200
+  report box "$(tip)" | submit 200
+  wait_for shows "graph?source=1&test=t" '.series[0].subject' '["Start","Tidy up"]'
+  api 200 "comparison?after=1@"
+  expect_json '[.commits[].subject]' '["Tidy up","Add SLOW_ONE","Tidy up"]'
 }
 
 test_a_long_imported_history() {
