@@ -25,7 +25,7 @@ constexpr MnemonicAlias mnemonicAliases[] = {
     {"jmp", "jmpq", Mode64}, {"leaveq", "leave", Mode64}, {"enterq", "enter", Mode64},
     {"pusha", "pushal", Mode32}, {"popa", "popal", Mode32},
     {"sgdt", "sgdtq", Mode64}, {"sidt", "sidtq", Mode64}, {"lgdt", "lgdtq", Mode64}, {"lidt", "lidtq", Mode64},
-    {"iret", "iretl"}, {"lret", "lretl"}, {"sysret", "sysretl"},
+    {"iret", "iretl"}, {"lcall", "lcalll"}, {"ljmp", "ljmpl"}, {"lret", "lretl"}, {"sysret", "sysretl"},
 
     {"salb", "shlb"}, {"salw", "shlw"}, {"sall", "shll"}, {"salq", "shlq"},
     {"set{c}b", "set{c}"}, {"loopz", "loope"}, {"loopnz", "loopne"}, {"xlat", "xlatb"}, {"ud2a", "ud2"},
@@ -61,7 +61,8 @@ constexpr MnemonicAlias mnemonicAliases[] = {
 #define PORTS(T, A) \
   {"in" T " (%dx), $0", "in" T " %dx, $0"},   {"in" T " $0", "in" T " $0, " A}, \
   {"out" T " $0, (%dx)", "out" T " $0, %dx"}, {"out" T " $0", "out" T " " A ", $0"}, \
-  {"ins" T " %dx, %es:(%rdi)", "ins" T},      {"outs" T " (%rsi), %dx", "outs" T}
+  {"ins" T " %dx, %es:(%rdi)", "ins" T},      {"outs" T " (%rsi), %dx", "outs" T}, \
+  {"ins" T " (%dx), %es:(%rdi)", "ins" T},    {"outs" T " %ds:(%rsi), (%dx)", "outs" T}
 #define STACK_ARITHMETIC(M) \
   {M " $0", M " $0, %st"}, {M, M "p"}, \
   {M "p $0", M "p %st, $0"}, {M "p", M "p %st, %st(1)"}

@@ -118,7 +118,7 @@ public:
 
   /// Only the two kinds that must fit with a sign come here.
   void storeAddend(const Fixup& fixup, char* place) const override {
-    if (signExtended(fixup.addend, 4) != fixup.addend)
+    if (!fitsSigned(fixup.addend, 4))
       throw Unsupported("the value " + std::to_string(fixup.addend) +
                         " in a signed field of 32 bits");
     std::memcpy(place, &fixup.addend, 4);

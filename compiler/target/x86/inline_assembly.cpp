@@ -122,12 +122,12 @@ public:
       // clang-format off
     case 'I': return plain <= 31;
     case 'J': return plain <= 63;
-    case 'K': return signExtended(value, 1) == value;
+    case 'K': return fitsSigned(value, 1);
     case 'L': return plain == 0xFF || plain == 0xFFFF || plain == 0xFFFFFFFF;
     case 'M': return plain <= 3;
     case 'N': return plain <= 255;
     case 'O': return plain <= 127;
-    case 'e': return signExtended(value, 4) == value;
+    case 'e': return fitsSigned(value, 4);
     default:  return plain <= 0xFFFFFFFF;
       // clang-format on
     }

@@ -29,9 +29,7 @@ std::uint8_t kindOf(const Operand& operand) {
 Opcode moveOf(const Operand& value) {
   if (!value.isImmediate())
     return MOV64ri;
-  return value.value >> 32 == 0                        ? MOV32ri
-         : signExtended(value.value, 4) == value.value ? MOV64ri
-                                                       : MOVABS;
+  return value.value >> 32 == 0 ? MOV32ri : fitsSigned(value.value, 4) ? MOV64ri : MOVABS;
 }
 
 /// A place in the buffer.
@@ -230,7 +228,7 @@ private:
       grew = false;
       for (const auto& [branch, end] : shortOnes) {
         const auto distance = static_cast<std::int64_t>(blockOffsets_[branch->subject] - end);
-        branch->isLong = signExtended(distance, 1) != distance;
+        branch->isLong = !fitsSigned(distance, 1);
         grew |= branch->isLong;
       }
     }
@@ -288,7 +286,7 @@ private:
   /// A function with a section of its own may be discarded, and its tables must go with it.
   SectionId tableSection() {
     const bool isApart = section_.name != ".text" || section_.group != noSymbol;
-    return object_.section({.name = isApart ? ".rodata." + function_.name : ".rodata",
+    return object_.section({.name = isApart ? ".rodata.tables." + function_.name : ".rodata",
                             .flags = SHF_ALLOC,
                             .group = section_.group});
   }

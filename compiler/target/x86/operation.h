@@ -59,6 +59,10 @@ constexpr std::int64_t signExtended(std::int64_t value, unsigned bytes) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(value) << unused) >> unused;
 }
 
+constexpr bool fitsSigned(std::int64_t value, unsigned bytes) {
+  return signExtended(value, bytes) == value;
+}
+
 /// How many bytes follow the opcode and the address for this operand.
 constexpr unsigned trailingBytes(const OperandRow& operand) {
   switch (placeOf(operand)) {

@@ -36,6 +36,7 @@ constexpr PrefixRow prefixRows[] = {
     {"repne", '\xF2', prefix::RepeatUnequal},
     {"repnz", '\xF2', prefix::RepeatUnequal},
     {"notrack", '\x3E', prefix::NoTrack},
+    {"bnd", '\xF2'},
     {"xacquire", '\xF2'},
     {"xrelease", '\xF3'},
     {"data16", '\x66'},
@@ -158,17 +159,19 @@ private:
 
   /// The mnemonics that `mnemonic` may be short for.
   std::vector<std::string> withSuffixes(const std::string& mnemonic) {
-    const auto isSpecial = [](const ParsedOperand& operand) {
-      return isIn(operand.base, Sse) || isIn(operand.base, Mmx) || isIn(operand.base, Stack);
-    };
-    // The letters that end `movq`, `paddw` and `fmul` are no suffixes.
     std::vector<std::string> longer;
-    if (std::ranges::any_of(binder_.written(), isSpecial) && !mnemonic.starts_with("cvt"))
-      return longer;
     for (const std::string_view suffix : suffixesFor(mnemonic))
       if (std::string spelled = mnemonic + std::string(suffix); matcher_.knows(spelled))
         longer.push_back(std::move(spelled));
     return longer;
+  }
+
+  /// The letters that end `movq`, `paddw` and `fmul` are no suffixes.
+  bool mayLackSuffix(std::string_view mnemonic) const {
+    return mnemonic.starts_with("cvt") ||
+           std::ranges::none_of(binder_.written(), [](const ParsedOperand& operand) {
+             return isIn(operand.base, Sse) || isIn(operand.base, Mmx) || isIn(operand.base, Stack);
+           });
   }
 
   /// Leaves the row's operands in the binder.
@@ -190,6 +193,9 @@ private:
       Match tried = matcher_.match(longer, operands, features_, binder_);
       if (tried.at == longer.data())
         tried.at = mnemonic.data();
+      if (tried && !mayLackSuffix(longer))
+        throw SyntaxError(mnemonic.data(),
+                          "these operands need the whole mnemonic, such as " + longer);
       // `cal` is not short for `call`, nor `set` for `setb`.
       if (tried && mnemonicOf(rows[tried.candidate.opcode].syntax).back() == longer.back())
         fitting.push_back(longer);

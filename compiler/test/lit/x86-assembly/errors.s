@@ -14,6 +14,8 @@ fld (%rax)
 cvtsi2sd (%rax), %xmm0
 # CHECK: [[@LINE+1]]:1: error: the operand size is ambiguous
 stos
+# CHECK: [[@LINE+1]]:1: error: these operands need the whole mnemonic, such as movq
+mov (%rax), %xmm0
 
 # CHECK: [[@LINE+1]]:1: error: this instruction requires popcnt
 popcnt %eax, %eax
