@@ -86,8 +86,9 @@ public:
       return edge.fallsInto == other.block &&
              takeFrom(*other.block, edge, liveness_.liveIn(target));
     };
-    if (other.probability > 0.5F ? !fromOther() : !fromTarget())
-      other.probability > 0.5F ? fromTarget() : fromOther();
+    const bool prefersOther = other.probability > 0.5F;
+    if (!(prefersOther && fromOther()) && !fromTarget() && !prefersOther)
+      fromOther();
   }
 
 private:

@@ -81,6 +81,14 @@ void bind(Function& function, Instruction& instruction, Register table) {
   }
 }
 
+/// A naked function is nothing but assembly, which must see the stack as the caller left it.
+bool isNaked(const Function& function) {
+  const Instruction* at = function.layout.front()->first;
+  while (at->opcode == generic::InlineAsm)
+    at = at->next;
+  return at->opcode == generic::Unreachable;
+}
+
 } // namespace
 
 bool needsGot(const Instruction& instruction) {
@@ -99,6 +107,8 @@ bool needsGot(const Instruction& instruction) {
 }
 
 Register bindGot(Function& function, const FrameRegion& region) {
+  if (isNaked(function))
+    return noRegister;
   bool isNeeded = false;
   bool losesT9 = false;
   bool callsTail = false;

@@ -9,6 +9,10 @@ long counter = 5;
 __asm__(".text\n.globl doubled\n.ent doubled\ndoubled: daddu $2, $4, $4\njr $ra\n.end doubled");
 long doubled(long value);
 
+__attribute__((naked)) long stackPointer(void) {
+  __asm__("move $2, $sp\n jr $ra");
+}
+
 static long write(long file, const char* text, long size) {
   register long result __asm__("$2") = 5001;
   register long a0 __asm__("$4") = file;
@@ -42,6 +46,8 @@ int main(void) {
   __asm__("ld %0, %1" : "=r"(old) : "m"(counter) : "$16", "$f24", "$fcc1");
   __asm__("ld %0, counter" : "=r"(sum) : : "memory");
   assert(old == sum && doubled(21) == 42 && write(1, "written\n", 8) == 8);
+  __asm__ volatile("move %0, $sp" : "=r"(old));
+  assert(old == stackPointer());
   __asm__ goto("bgt %0, 100, %l1" : : "r"(counter) : : large);
   return 1;
 large:

@@ -146,6 +146,23 @@ define i64 @insertion(i64 %a, i64 %b) {
   ret i64 %r
 }
 
+; CHECK-LABEL: variable_bit:
+; CHECK: dsrlv [[LOWERED:\$[0-9]+]], $4, $5
+; CHECK: andi $2, [[LOWERED]], 1
+define zeroext i1 @variable_bit(i64 %a, i64 %n) {
+  %bit = shl i64 1, %n
+  %masked = and i64 %a, %bit
+  %r = icmp ne i64 %masked, 0
+  ret i1 %r
+}
+
+; Clang 19 does not always extend an int that it passes on the stack.
+; CHECK-LABEL: ninth:
+; CHECK: lw $2, 0($sp)
+define signext i32 @ninth(i64, i64, i64, i64, i64, i64, i64, i64, i32 signext %a) {
+  ret i32 %a
+}
+
 ; CHECK-LABEL: zero:
 ; CHECK-DAG: sw $zero, 0($4)
 ; CHECK-DAG: dmtc1 $zero, $f0
