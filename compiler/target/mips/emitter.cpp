@@ -6,6 +6,7 @@
 #include "compiler/target/mips/object_code.h"
 #include "compiler/target/mips/target.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace nj::mips {
@@ -93,7 +94,7 @@ public:
     std::memcpy(place, &word, sizeof word);
   }
 
-  void addAttributes(Object& object) const override { addAbiFlags(object, 64, 2); }
+  void addAttributes(Object& object) const override { finishObject(object, 64, 2); }
 
   std::string assemblyHeader() const override { return "\t.set\tmips64r2\n\t.abicalls\n"; }
 
@@ -102,7 +103,14 @@ public:
 
 } // namespace
 
-void addAbiFlags(Object& object, std::uint8_t level, std::uint8_t release) {
+void finishObject(Object& object, std::uint8_t level, std::uint8_t release) {
+  // Assembly for MIPS counts on these without saying so.
+  for (Section& section : object.sections) {
+    const bool isStandard =
+        section.name == ".text" || section.name == ".data" || section.name == ".bss";
+    if (isStandard || (section.flags & SHF_EXECINSTR) != 0)
+      section.alignment = std::max<std::uint64_t>(section.alignment, isStandard ? 16 : 4);
+  }
   constexpr char bits64 = 2, doubleFloats = 1, oddSingles = 1;
   const SectionId id = object.section({".MIPS.abiflags", abiFlagsSection, SHF_ALLOC, 24});
   Section& section = object.sections[id];

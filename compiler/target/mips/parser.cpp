@@ -160,7 +160,7 @@ std::optional<std::uint32_t> AssemblyParser::relocationNamed(std::string_view na
 
 void AssemblyParser::finish() {
   host_.object().flags |= processor_->architecture;
-  addAbiFlags(host_.object(), processor_->level, processor_->release);
+  finishObject(host_.object(), processor_->level, processor_->release);
 }
 
 } // namespace nj::mips
