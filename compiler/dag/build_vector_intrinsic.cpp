@@ -115,8 +115,16 @@ Scalars Builder::vectorIntrinsic(const llvm::CallInst& call) {
     if (name != llvm::StringRef(own.name))
       continue;
     Scalars operands;
-    for (const llvm::Value* argument : call.args())
-      operands.push_back(scalar(argument));
+    const InstructionRow& row = code_.target.instructions[own.opcode];
+    for (const llvm::Value* argument : call.args()) {
+      // A count may have to go in the low half of a vector.
+      const Value given = scalar(argument);
+      const bool moves =
+          given.type().isInteger() &&
+          row.operands[operands.size() + 1].registerClass == lowering_.tables.vectorClass;
+      operands.push_back(
+          moves ? vectors_.build(integerLanes(64), dag_.resize(given, Type::integer(64))) : given);
+    }
     const Type type = leavesOf(call.getType())[0].type;
     return {dag_.pure(Op::Instruction, {&type, 1}, operands, own.opcode)};
   }

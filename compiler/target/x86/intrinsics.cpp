@@ -23,6 +23,9 @@ std::span<const Lowering::Intrinsic> vectorIntrinsics() {
       IS("sse2.psll.w", PSLLW), IS("sse2.psll.d", PSLLD), IS("sse2.psll.q", PSLLQ),
       IS("sse2.psrl.w", PSRLW), IS("sse2.psrl.d", PSRLD), IS("sse2.psrl.q", PSRLQ),
       IS("sse2.psra.w", PSRAW), IS("sse2.psra.d", PSRAD),
+      IS("sse2.pslli.w", PSLLW), IS("sse2.pslli.d", PSLLD), IS("sse2.pslli.q", PSLLQ),
+      IS("sse2.psrli.w", PSRLW), IS("sse2.psrli.d", PSRLD), IS("sse2.psrli.q", PSRLQ),
+      IS("sse2.psrai.w", PSRAW), IS("sse2.psrai.d", PSRAD),
 
       IS("sse3.addsub.ps", ADDSUBPS), IS("sse3.hadd.ps", HADDPS), IS("sse3.hsub.ps", HSUBPS),
       IS("sse3.addsub.pd", ADDSUBPD), IS("sse3.hadd.pd", HADDPD), IS("sse3.hsub.pd", HSUBPD),
