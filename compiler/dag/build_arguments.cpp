@@ -48,7 +48,7 @@ void Builder::refuseWideVectors(const llvm::FunctionType& type, unsigned convent
 Builder::Carrier Builder::carrierOf(Type type, const CallingConvention& convention,
                                     bool isUnnamed) const {
   const bool hasRegisters = !convention.arguments.singles.empty() &&
-                            !(isUnnamed && convention.variadicList == List::Pointer);
+                            (!isUnnamed || convention.variadicList != List::Pointer);
   if (type.isVector() || (type.isFloat() && hasRegisters && type != quad))
     return {type, 1};
   if (type == quad && hasRegisters)

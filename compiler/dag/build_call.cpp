@@ -110,9 +110,12 @@ bool Builder::isInTailPosition(const llvm::CallBase& call,
       code_.frame.savedArgumentBytes != 0)
     return false;
   // The address for a result in memory comes back from a callee that gets the same.
-  if (resultAddress_ != noRegister &&
-      !(call.hasStructRetAttr() && function_->arg_size() != 0 &&
-        function_->getArg(0)->hasStructRetAttr() && call.getArgOperand(0) == function_->getArg(0)))
+  const auto passesOwnResult = [&] {
+    return call.hasStructRetAttr() && function_->arg_size() != 0 &&
+           function_->getArg(0)->hasStructRetAttr() &&
+           call.getArgOperand(0) == function_->getArg(0);
+  };
+  if (resultAddress_ != noRegister && !passesOwnResult())
     return false;
   const llvm::Instruction* next = call.getNextNode();
   while (llvm::isa<llvm::IntrinsicInst>(next) &&
