@@ -4,6 +4,7 @@
 #include "compiler/ir/passes.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DataLayout.h>
 
 namespace nj {
 namespace {
