@@ -162,7 +162,8 @@ private:
       require(base != instruction.operands().end(),
               "frame lowering knows every pseudo instruction");
       const Slot& slot = frame_.slots[base->id];
-      if (!fitsImmediate(base[displacementOperand].value += slot.offset))
+      base[displacementOperand].value += slot.offset;
+      if (!fitsImmediate(base[displacementOperand].value))
         throw Unsupported("an access more than 2 GiB from the stack pointer");
       *base = use(baseOf(slot));
       return;

@@ -5,7 +5,6 @@
 namespace nj::x86 {
 namespace {
 
-using dag::lowBits;
 using dag::Op;
 using dag::Relation;
 using dag::Value;

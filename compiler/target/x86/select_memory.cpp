@@ -90,7 +90,8 @@ bool Selection::update(const dag::Node& store) {
     return false;
   const auto isOld = [&](Value side) { return folds(side, bits) && side[1] == store.operand(2); };
   const bool isFirst = isOld(value[0]);
-  if (!isFirst && !(isOld(value[1]) && (!value.is(Op::Sub) || value[0].isConstant(0))))
+  const bool maySwap = !value.is(Op::Sub) || value[0].isConstant(0);
+  if (!isFirst && (!maySwap || !isOld(value[1])))
     return false;
   const Value other = value[isFirst ? 1 : 0];
   const Address place = address(store.operand(2));
