@@ -60,7 +60,7 @@ public:
   void add(const Reading& before, const Reading& after, const Judgement& judgement) {
     if (judgement.significant)
       ++(judgement.worse ? summary_.worse : summary_.better);
-    if (!(before.cell.value > 0 && after.cell.value > 0))
+    if (const bool hasRatio = before.cell.value > 0 && after.cell.value > 0; !hasRatio)
       return;
     const double step = std::log(after.cell.value) - std::log(before.cell.value);
     const double half = (std::log1p(judgement.high) - std::log1p(judgement.low)) / 2;

@@ -66,9 +66,9 @@ Judgement judgeChange(const Reading& before, const Reading& after, const Metric&
   const double factor = isRatio ? std::exp(half) : 1;
   judgement.low = isRatio ? (1 + judgement.change) / factor - 1 : judgement.change - half;
   judgement.high = isRatio ? (1 + judgement.change) * factor - 1 : judgement.change + half;
-  judgement.significant = std::abs(judgement.change) >= least &&
-                          !(judgement.low <= 0 && judgement.high >= 0) &&
-                          !(metric.hasCounts && std::isnan(half));
+  const bool mayBeNoise =
+      std::isnan(half) ? metric.hasCounts : judgement.low <= 0 && judgement.high >= 0;
+  judgement.significant = std::abs(judgement.change) >= least && !mayBeNoise;
   return judgement;
 }
 

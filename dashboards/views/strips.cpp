@@ -63,6 +63,7 @@ SeriesReader::SeriesReader(History& history, std::span<const RunInfo> runs)
 void SeriesReader::readStrips(
     std::int64_t key, const std::function<void(const Strip&, std::size_t, std::size_t)>& take) {
   std::vector<Id> blocks;
+  blocks.reserve(covered_.size());
   for (const auto& [block, runs] : covered_)
     blocks.push_back(block);
   if (!blocks.empty())

@@ -3,7 +3,6 @@
 #include "harness/support/hash.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace nightjar {
 namespace {
@@ -17,9 +16,7 @@ void put(std::string& bytes, auto number) {
 template <typename Number>
 Number take(std::string_view& bytes) {
   Number number{};
-  const std::size_t size = std::min(sizeof number, bytes.size());
-  std::memcpy(&number, bytes.data(), size);
-  bytes.remove_prefix(size);
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&number), sizeof number));
   return number;
 }
 
