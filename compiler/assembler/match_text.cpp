@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t allTheRest = 10;
 
 std::optional<std::size_t> captureIndex(std::string_view pattern) {
-  if (pattern.size() < 2 || pattern[0] != '$' || !(isDigit(pattern[1]) || pattern[1] == '*'))
+  if (pattern.size() < 2 || pattern[0] != '$' || (!isDigit(pattern[1]) && pattern[1] != '*'))
     return std::nullopt;
   return pattern[1] == '*' ? allTheRest : pattern[1] - '0';
 }

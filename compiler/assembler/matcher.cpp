@@ -55,11 +55,11 @@ std::optional<Miss> SyntaxBinder::followSyntax(std::string_view syntax, std::str
     const std::string_view literal = takeLiteral(syntax);
     const bool isWord = isWordLetter(literal.back());
     if (!(isWord ? readWord(literal, operands) : takeWord(literal, operands)) && literal != "#")
-      return Miss{operands.data(), describeLiteral(literal, operands.empty())};
+      return Miss{startOf(operands), describeLiteral(literal, operands.empty())};
   }
   skipBlanks(operands);
   if (!operands.empty())
-    return Miss{operands.data(), "the end of the instruction"};
+    return Miss{startOf(operands), "the end of the instruction"};
   return std::nullopt;
 }
 
@@ -105,13 +105,13 @@ public:
           names.push_back(all[bit]);
       return {Match::Outcome::MissingFeatures,
               {},
-              mnemonic.data(),
+              startOf(mnemonic),
               "this instruction requires " + listed(names, " and ")};
     }
     if (best_.at == nullptr)
       return {Match::Outcome::BadOperands,
               {},
-              operands.empty() ? mnemonic.data() : operands.data(),
+              operands.empty() ? startOf(mnemonic) : startOf(operands),
               "\"" + std::string(mnemonic) + "\" does not take these operands"};
     return {Match::Outcome::BadOperands, {}, best_.at, "expected " + listed(expected_, " or ")};
   }
@@ -216,7 +216,7 @@ Match Matcher::match(std::string_view mnemonic, std::string_view operands, std::
   if (forms.empty())
     return {Match::Outcome::UnknownMnemonic,
             {},
-            mnemonic.data(),
+            startOf(mnemonic),
             "unknown instruction \"" + std::string(mnemonic) + "\""};
   // A miss needs a place, even among no operands.
   if (operands.data() == nullptr)

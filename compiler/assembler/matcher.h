@@ -33,6 +33,11 @@ struct Candidate {
   bool setsFlags = false;
 };
 
+/// The place where a piece of text starts.
+constexpr const char* startOf(std::string_view text) {
+  return text.data();
+}
+
 /// Why operands do not fit a row.
 struct Miss {
   /// A place in the operands' text.

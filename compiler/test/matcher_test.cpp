@@ -56,9 +56,9 @@ private:
     const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
     if (row_->operands[placeholder[0] - '0'].role == digit.role) {
       if (end != text.data() + 1)
-        return Miss{text.data(), "a digit", end != text.data()};
+        return Miss{startOf(text), "a digit", end != text.data()};
     } else if (text.empty() || text[0] < 'a') {
-      return Miss{text.data(), "a register"};
+      return Miss{startOf(text), "a register"};
     }
     read += text[0];
     text.remove_prefix(1);

@@ -42,6 +42,7 @@ inline std::string codeFrom(const std::string& command, const std::string& conte
   const std::string pipeline = command + " <" + base +
                                ".in | " LLVM_TOOLS "/llvm-objcopy -O binary -j .text - " + base +
                                ".bin";
+  // NOLINTNEXTLINE(bugprone-command-processor)
   EXPECT_EQ(std::system(pipeline.c_str()), 0) << command;
   std::ostringstream bytes;
   bytes << std::ifstream(base + ".bin").rdbuf();

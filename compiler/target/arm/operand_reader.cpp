@@ -98,7 +98,7 @@ std::optional<Miss> OperandReader::givePending(const Value& value) {
   if (kind == Fixup::Absolute)
     return Miss{places_[index_], "a number that is known here", true};
   const bool isBranch = field() == Branch24 || field() == Branch25;
-  if (value.kind != Fixup::Absolute && !(isBranch && value.kind == fixup::Plt))
+  if (value.kind != Fixup::Absolute && (!isBranch || value.kind != fixup::Plt))
     return Miss{places_[index_], "a symbol without this suffix", true};
   pending_ = {value, index_, kind, false};
   operands_[index_] = symbolOperand(value.symbol);
@@ -285,7 +285,7 @@ std::optional<Miss> OperandReader::readLabel(Cursor& cursor) {
     cursor.accept('#');
     const Value value = host_.expression(cursor);
     if (opcode != VLDRDlit && !fitsWord(value.addend))
-      return Miss{value.text.data(), "a value of at most 32 bits", true};
+      return Miss{startOf(value.text), "a value of at most 32 bits", true};
     pending_ = {value, index_, fixupKindOf(instruction_, field()), true};
     return std::nullopt;
   }

@@ -57,7 +57,7 @@ public:
       return names_.define(mnemonic, cursor);
     if (isIfThen(mnemonic)) {
       if (!matcher_.knows("nop" + std::string(cursor.word())))
-        throw SyntaxError(mnemonic.data(), "expected a condition after it");
+        throw SyntaxError(startOf(mnemonic), "expected a condition after it");
       return;
     }
     // In ARM mode every instruction is wide.

@@ -12,7 +12,7 @@ SymbolId PooledValues::add(const Sum& value, unsigned bytes) {
   if (isNew) {
     Object& object = host_.object();
     known->second = object.addTemporary(".Lpooled" + std::to_string(object.symbols.size()));
-    pool.entries.push_back({value, bytes, known->second});
+    pool.entries.push_back({value, bytes, known->second, host_.origin()});
   }
   return known->second;
 }
@@ -26,10 +26,13 @@ void PooledValues::place(SectionId section) {
   object.mark(section, object.emitter.format().dataMarker);
   for (const Entry& entry : pool.mapped().entries) {
     object.define(entry.label, section);
-    if (entry.value.isConstant())
-      object.sections[section].appendInteger(entry.value.addend, entry.bytes);
-    else
-      appendFixup(object.sections[section], entry.value, entry.bytes);
+    Section& into = object.sections[section];
+    if (entry.value.isConstant()) {
+      into.appendInteger(entry.value.addend, entry.bytes);
+    } else {
+      appendFixup(into, entry.value, entry.bytes);
+      into.fixups.back().origin = entry.origin;
+    }
   }
 }
 

@@ -24,6 +24,7 @@ private:
     Sum value;
     unsigned bytes;
     SymbolId label;
+    Origin origin;
   };
   struct Pool {
     std::vector<Entry> entries;

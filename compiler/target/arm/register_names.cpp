@@ -1,5 +1,7 @@
 #include "compiler/target/arm/register_names.h"
 
+#include "compiler/assembler/matcher.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -91,8 +93,8 @@ void RegisterNames::define(std::string_view name, Cursor& cursor) {
   if (known == noRegister)
     known = defined_.try_emplace(lowerCase(name), reg).first->second;
   if (known != reg)
-    throw SyntaxError(name.data(), "\"" + std::string(name) + "\" already names " +
-                                       std::string(registerNames[known]));
+    throw SyntaxError(startOf(name), "\"" + std::string(name) + "\" already names " +
+                                         std::string(registerNames[known]));
 }
 
 void RegisterNames::forget(Cursor& cursor) {
