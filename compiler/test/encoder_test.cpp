@@ -5,31 +5,19 @@
 #include "compiler/target/arm/encoder.h"
 #include "compiler/target/arm/rows.h"
 #include "compiler/target/arm/target.h"
+#include "compiler/test/row_oracle.h"
 
 #include <gtest/gtest.h>
 
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <random>
-
-#include <unistd.h>
 
 namespace nj::arm {
 namespace {
 
 std::string assembleWithLlvm(const std::string& text) {
-  const std::string base = testing::TempDir() + "encoder-test-" + std::to_string(getpid());
-  std::ofstream(base + ".s") << text;
-  const std::string command = LLVM_TOOLS "/llvm-mc -triple=armv6-linux-gnueabi -filetype=obj " +
-                              base + ".s | " LLVM_TOOLS "/llvm-objcopy -O binary -j .text - " +
-                              base + ".bin";
-  EXPECT_EQ(std::system(command.c_str()), 0);
-  std::ostringstream bytes;
-  bytes << std::ifstream(base + ".bin").rdbuf();
-  std::filesystem::remove(base + ".s");
-  std::filesystem::remove(base + ".bin");
-  return bytes.str();
+  return row_oracle::codeFrom(LLVM_TOOLS "/llvm-mc -triple=armv6-linux-gnueabi -filetype=obj",
+                              text);
 }
 
 std::uint32_t wordAt(const std::string& bytes, std::size_t offset) {
