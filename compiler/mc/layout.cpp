@@ -13,8 +13,14 @@ namespace {
 using Kind = Stretch::Kind;
 
 /// Real code settles in a few rounds. After this many every instruction takes its wide form, and
-/// after twice as many we give up.
-constexpr unsigned patientRounds = 100;
+/// after twice as many we give up. Millions of stretches get fewer, to bound the time.
+unsigned patienceFor(const Object& object) {
+  std::size_t work = 1 + object.formulas.size();
+  for (const Section& section : object.sections)
+    work += section.stretches.size();
+  return std::clamp<std::size_t>(20'000'000 / work, 8, 100);
+}
+
 /// Keeps sums of sizes from wrapping round, in sections that take no memory too.
 constexpr std::uint64_t largestSection = std::uint64_t{1} << 56;
 
@@ -197,7 +203,7 @@ private:
   std::int64_t judge(SectionId section, const Guess& guess, unsigned round) {
     const Stretch& stretch = *guess.stretch;
     if (stretch.kind == Kind::Instruction)
-      return guess.value != 0 || round >= patientRounds || !fitsBrief(section, guess) ? 1 : 0;
+      return guess.value != 0 || round >= patience_ || !fitsBrief(section, guess) ? 1 : 0;
     const Sum value = evaluator_.evaluate(stretch.value);
     if (value.isConstant())
       return value.addend;
@@ -218,7 +224,7 @@ private:
           if (std::exchange(guess.value, value) == value)
             return;
           changed = true;
-          if (round == 2 * patientRounds)
+          if (round == 2 * patience_)
             throw Unsupported("the size of this depends on itself");
         });
       }
@@ -276,6 +282,7 @@ private:
 
   Object& object_;
   std::uint64_t mostBytes_;
+  unsigned patience_ = patienceFor(object_);
   /// By section, one for each stretch.
   std::vector<std::vector<Guess>> guesses_;
   Evaluator evaluator_;
