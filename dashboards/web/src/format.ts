@@ -2,8 +2,22 @@
 
 export const absent = "–";
 
-const digits = (value: number, count: number) =>
-  value.toLocaleString("en-US", { maximumSignificantDigits: count });
+/** Not toLocaleString, which is too slow for the cells of a large table. */
+export const grouped = (value: number) =>
+  String(value).replace(
+    /^(-?)(\d{4,})/,
+    (_, sign, whole) => sign + whole.replace(/\B(?=(\d{3})+$)/g, ","),
+  );
+const digits = (value: number, count: number) => grouped(Number(value.toPrecision(count)));
+
+/** Making a formatter takes far longer than using one. */
+function dates(options: Intl.DateTimeFormatOptions) {
+  let formatter: Intl.DateTimeFormat | undefined;
+  return (time: string) => {
+    formatter ??= new Intl.DateTimeFormat(undefined, options);
+    return Number.isNaN(Date.parse(time)) ? absent : formatter.format(Date.parse(time));
+  };
+}
 
 const scales: Record<string, [number, string][]> = {
   s: [
@@ -63,18 +77,18 @@ export const changeOf = (before: number | null | undefined, after: number | null
   before && after != null ? after / before - 1 : null;
 
 export const count = (n: number, one: string, many = `${one}s`) =>
-  `${n.toLocaleString("en-US")} ${n === 1 ? one : many}`;
+  `${grouped(n)} ${n === 1 ? one : many}`;
 
 export const isHash = (revision: string) => /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(revision);
 
 /** Hashes are cut, and the names of releases and numbered orders are not. */
 export const short = (revision: string) => (isHash(revision) ? revision.slice(0, 10) : revision);
 
-export const moment = (time: string) =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const moment = dates({ dateStyle: "medium", timeStyle: "short" });
 
-export const day = (time: string) =>
-  new Date(time).toLocaleDateString(undefined, { month: "short", day: "numeric" });
+export const day = dates({ month: "short", day: "numeric" });
+export const month = dates({ month: "short", year: "numeric" });
+const date = dates({ dateStyle: "medium" });
 
 export function ago(time: string, now = Date.now()): string {
   const minutes = (now - Date.parse(time)) / 60_000;
@@ -83,7 +97,7 @@ export function ago(time: string, now = Date.now()): string {
   if (minutes < 60) return `${Math.floor(minutes)} min ago`;
   if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h ago`;
   if (minutes < 60 * 24 * 60) return `${Math.floor(minutes / 60 / 24)} days ago`;
-  return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+  return date(time);
 }
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -45,7 +45,7 @@ END
 
 # A slowdown and a miscompile with their reverts, and a later slowdown that is not bisected yet.
 measure_nights() {
-  new_repo
+  new_repo tcc
   git -C repo remote add origin https://github.com/example/mine.git
   new_suite one two
   add_spinner
@@ -85,7 +85,7 @@ import_runs() {
 test_dashboard() {
   measure_nights
   import_runs
-  EMPTY_DB="$NIGHTJAR_DB dbname=empty"
+  EMPTY_DB="$(nightjar db url) dbname=empty"
   sql "CREATE DATABASE empty"
   EMPTY_DB=$EMPTY_DB node --enable-source-maps --test-reporter=spec \
     ${ONLY:+"--test-name-pattern=$ONLY"} "$programs/browser_test.js"

@@ -40,7 +40,7 @@ scenario(
     await page.getByRole("navigation", { name: "Metrics" }).getByText("size.text").click();
     await sees(".inside tbody tr", "spin.c");
     await page.getByLabel("Filter tests").fill("");
-    await button("2 tests without a significant change").click();
+    await button("1 test without a significant change").click();
     await sees(".compared tbody tr", "suite/one");
     await page.getByRole("navigation", { name: "Metrics" }).getByText("compile.time").click();
     await card("compile.time").waitFor();

@@ -83,12 +83,12 @@ scenario("a requested bisection is drawn while it runs", async () => {
 scenario("the queue takes a series between two revisions, and gives it back", async () => {
   await open("queue");
   await page.getByLabel("Job", { exact: true }).selectOption(await sourceId("job"));
-  await choose("Test", "spin");
+  await choose("Test", "one");
   await page.getByLabel("Metric").selectOption("size.text");
   await choose("Good revision", "Start");
   await choose("Bad revision", "Tidy");
   await write("Request");
-  await sees(card("Requests").locator("tr").first(), "Waiting", "suite/spin", "size.text");
+  await sees(card("Requests").locator("tr").first(), "Waiting", "suite/one", "size.text");
   await write("Withdraw");
   await sees(card("Requests"), "Cancelled");
 });

@@ -1,7 +1,7 @@
 // The part of a plot that uPlot draws: axes, lines, noise bands and failures.
 import uPlot from "uplot";
-import { amount, day, short } from "../format";
-import { colourOf, dashOf, noiseBand, type Range, type Trace } from "./traces";
+import { amount, day, month, short } from "../format";
+import { colourOf, dashOf, type Range, type Trace } from "./traces";
 
 export interface Drawing {
   traces: Trace[];
@@ -20,7 +20,7 @@ export const failureHeight = 7;
 function heightRange({ traces, log }: Drawing): Range {
   let [least, most] = [Infinity, -Infinity];
   for (const trace of traces) {
-    for (const y of [...trace.y, ...noiseBand(trace).flatMap(({ low, high }) => [low, high])]) {
+    for (const y of [...trace.y, ...trace.band.flatMap(({ low, high }) => [low, high])]) {
       if (y !== null) [least, most] = [Math.min(least, y), Math.max(most, y)];
     }
   }
@@ -68,12 +68,12 @@ function drawBands(plot: uPlot, traces: Trace[]) {
   ctx.clip();
   ctx.globalAlpha = traces.length > 4 ? 0.07 : 0.13;
   for (const trace of traces) {
-    const band = noiseBand(trace);
+    const { band } = trace;
     const lineTo = (x: number, y: number) =>
       ctx.lineTo(plot.valToPos(x, "x", true), plot.valToPos(y, "y", true));
     ctx.beginPath();
     for (const { x, high } of band) lineTo(x, high);
-    for (const { x, low } of band.reverse()) lineTo(x, low);
+    for (const { x, low } of [...band].reverse()) lineTo(x, low);
     ctx.fillStyle = variable(colourOf(trace.number));
     ctx.fill();
   }
@@ -132,9 +132,11 @@ export function createPlot(
     ticks: { show: false },
   };
 
-  /** A day is named under the first of its orders that has a label. */
+  /** A day, or in a long history a month, is named under the first of its orders that has a label. */
   function orderLabels(xs: number[]): string[] {
-    const days = xs.map((x) => day(times.get(x) ?? ""));
+    const moments = xs.map((x) => times.get(x) ?? "");
+    const span = Date.parse(moments.at(-1) ?? "") - Date.parse(moments[0] ?? "");
+    const days = moments.map(span > 300 * 24 * 3600_000 ? month : day);
     return xs.map((x, i) => `${orderLabel(x)}\n${days[i] === days[i - 1] ? "" : days[i]}`);
   }
 

@@ -8,6 +8,7 @@ export interface Trace {
   label: string;
   /** For each point of the line: its height, or null if it has none. */
   y: (number | null)[];
+  band: { x: number; low: number; high: number }[];
 }
 
 export interface Point {
@@ -64,12 +65,12 @@ export function tracesOf(lines: Line[], relative: boolean, log: boolean): Trace[
     const y = line.value.map((value, i) =>
       value === null || line.failed[i] || (log && value <= 0) ? null : value / base,
     );
-    return { line, number, label: labelOf(line, lines), y };
+    return { line, number, label: labelOf(line, lines), y, band: noiseBand(line, y) };
   });
 }
 
 /** Where noise alone would put each point: around the median of its neighbours on the same level. */
-export function noiseBand({ line, y }: Trace): { x: number; low: number; high: number }[] {
+function noiseBand(line: Line, y: Trace["y"]): Trace["band"] {
   const { noise } = line;
   if (!noise) return [];
   const reach = 7;

@@ -250,8 +250,11 @@ function Result({ comparison, request }: { comparison: Comparison; request: Quer
           </section>
           <Card title={metric.name} aside={<Filter label="Filter tests" />}>
             {total + insignificant === 0 && (
-              <Empty icon="search" title="No test matches">
-                Change the filter, or choose another metric.
+              <Empty
+                icon="search"
+                title={request.q ? "No test matches" : "No test can be compared"}
+              >
+                {request.q ? "Change the filter" : "Choose other runs"}, or choose another metric.
               </Empty>
             )}
             {total === 0 && insignificant > 0 && !comparable && (

@@ -5,7 +5,7 @@ import { Key, Swatch } from "../chart/legend";
 import { usePicking } from "../chart/picking";
 import { Plot } from "../chart/plot";
 import { extentOf, isGeomean, type Range, type Trace, tracesOf, zoomed } from "../chart/traces";
-import { absent, amount, changeOf, percent } from "../format";
+import { absent, amount, changeOf, grouped, percent } from "../format";
 import { type SeriesKey, seriesQuery, to } from "../links";
 import { go, here, useQuery, wholeNumber } from "../location";
 import { Select, Switch } from "../ui/controls";
@@ -130,7 +130,7 @@ function SeriesTable({ traces, series }: { traces: Trace[]; series: SeriesKey[] 
                     ? "none"
                     : percent(line.noise).replace("+", "±")}
               </td>
-              <td class="number wide">{line.total.toLocaleString("en-US")}</td>
+              <td class="number wide">{grouped(line.total)}</td>
               {remove(label, (key) => !names(key, line))}
             </tr>
           );

@@ -1,6 +1,7 @@
 // Choosing one of more things than a menu could hold: the server finds them as one types.
 import { useId, useLayoutEffect, useState } from "preact/hooks";
 import { useApi } from "../api/client";
+import { grouped } from "../format";
 import { Field, useSettled } from "./controls";
 
 export interface Option {
@@ -68,7 +69,7 @@ export function Combobox<T extends { total: number }>(props: Props<T>) {
       ? "Loading…"
       : options.length === 0
         ? "Nothing matches. Try a shorter text."
-        : more > 0 && `${more.toLocaleString("en-US")} more; type to narrow them.`;
+        : more > 0 && `${grouped(more)} more; type to narrow them.`;
   return (
     <div class="combobox">
       <Field label={props.label}>

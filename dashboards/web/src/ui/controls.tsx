@@ -1,6 +1,7 @@
 // Controls. Most of them read and write one key of the URL's query.
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { grouped } from "../format";
 import { amend, here, useQuery, wholeNumber } from "../location";
 import { Icon } from "./icon";
 import { Link } from "./link";
@@ -124,7 +125,7 @@ export function Pager({ total, offset, limit, name = "offset" }: PagerProps) {
   return (
     <nav class="pager" aria-label="Pages">
       <span class="muted">
-        {offset < total ? `${offset + 1}–${end}` : "None"} of {total.toLocaleString("en-US")}
+        {offset < total ? `${offset + 1}–${end}` : "None"} of {grouped(total)}
       </span>
       <Link class="button" to={offset > 0 && at(Math.min(offset, total) - limit)}>
         <Icon name="left" />
