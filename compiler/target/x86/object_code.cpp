@@ -52,7 +52,7 @@ public:
   CodeWriter(const Function& function, unsigned number, Object& object, SectionId section)
       : function_(function), number_(number), object_(object), sectionId_(section),
         section_(object.sections[section]), blockOffsets_(function.blocks.size()),
-        blockSymbols_(function.blocks.size(), noSymbol),
+        isSpelled_(function.blocks.size()), blockSymbols_(function.blocks.size(), noSymbol),
         tableSymbols_(function.jumpTables.size(), noSymbol),
         spell_([this](const Operand& operand) { return spell(operand); }) {}
 
@@ -99,6 +99,11 @@ private:
   }
 
   std::string spell(const Operand& operand) {
+    // A listing must add no symbol: passes order things by the ids of those that come later.
+    if (operand.kind == Operand::Kind::Block) {
+      isSpelled_[operand.id] = true;
+      return label("BB", operand.id);
+    }
     std::string text = symbolExpression(object_.symbols[symbolOf(operand)].name, 0);
     text += object_.emitter.format().suffixOf(kindOf(operand));
     if (operand.value != 0)
@@ -272,6 +277,8 @@ private:
     for (const SymbolId symbol : {block.addressSymbol, blockSymbols_[block.id]})
       if (symbol != noSymbol)
         object_.define(symbol, sectionId_);
+    if (isSpelled_[block.id] && blockSymbols_[block.id] == noSymbol)
+      object_.list(sectionId_, section_.size(), label("BB", block.id) + ':');
   }
 
   void writeBranch(const Event& branch) {
@@ -323,6 +330,8 @@ private:
   std::vector<FrameStep> steps_;
   std::vector<std::string> texts_;
   std::vector<std::uint64_t> blockOffsets_;
+  /// Whether the listing names the block.
+  std::vector<bool> isSpelled_;
   /// Made when something needs them.
   std::vector<SymbolId> blockSymbols_, tableSymbols_;
   SpellValue spell_;
