@@ -8,9 +8,11 @@
 namespace nj::dag {
 namespace {
 
+/// Assembly could call it in ways of its own, or count on the usual way of being called.
 bool isOnlyCalled(const llvm::GlobalValue& value) {
   const auto* function = llvm::dyn_cast<llvm::Function>(&value);
   return function != nullptr && function->hasLocalLinkage() && !function->hasAddressTaken() &&
+         !function->hasFnAttribute(llvm::Attribute::Naked) &&
          function->getParent()->getModuleInlineAsm().empty() &&
          llvm::none_of(function->users(), [](const llvm::User* user) {
            const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
