@@ -85,7 +85,7 @@ Scalars Builder::toPieces(const Argument& argument, const CallingConvention& con
     const Value whole = dag_.resize(asInteger(part), Type::integer(count * type.bits()), isSigned);
     const Type lane = type.lane();
     for (unsigned bit = 0; bit < whole.bits(); bit += lane.bits())
-      pieces.push_back(fromInteger(dag_.binary(Op::LShr, whole, bit), lane));
+      pieces.push_back(fromInteger(bit == 0 ? whole : dag_.binary(Op::LShr, whole, bit), lane));
     if (type.isVector()) {
       const Value high = pieces.pop_back_val();
       pieces.back() = vectors_.build(type, {pieces.back(), high});

@@ -278,7 +278,8 @@ Scalars Builder::elementAddresses(const llvm::User& user) {
     const Scalars indices = lanesOf(index);
     for (std::size_t i = 0; i < addresses.size(); ++i) {
       const Value wide = dag_.resize(indices[indices.size() == 1 ? 0 : i], word_, true);
-      addresses[i] = dag_.binary(Op::Add, addresses[i], dag_.binary(Op::Mul, wide, stride));
+      addresses[i] = dag_.binary(Op::Add, addresses[i],
+                                 stride == 1 ? wide : dag_.binary(Op::Mul, wide, stride));
     }
   }
   if (offset != 0)

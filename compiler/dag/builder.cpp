@@ -308,6 +308,9 @@ void Builder::addLeaves(llvm::Type* type, std::uint64_t bitOffset, bool byLanes,
 }
 
 Builder::Leaves Builder::leavesOf(llvm::Type* type, bool byLanes) const {
+  if (type->isIntOrPtrTy())
+    if (const Type own = scalarType(type); own.bits() <= word_.bits())
+      return {{own, 0, 1}};
   Leaves leaves;
   addLeaves(type, 0, byLanes, leaves);
   return leaves;

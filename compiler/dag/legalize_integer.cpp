@@ -6,6 +6,14 @@
 #include <tuple>
 
 namespace nj::dag {
+namespace {
+
+bool isPlain(Op op) {
+  return op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::And || op == Op::Or ||
+         op == Op::Xor;
+}
+
+} // namespace
 
 Words Legalizer::fromCount(Value count, unsigned bits) {
   Words words(whole_.wordsFor(bits), dag_.constant(count.type(), 0));
@@ -17,6 +25,9 @@ Words Legalizer::arithmetic(const Node& node) {
   const unsigned bits = node.type().bits();
   WordMath& math = mathFor(bits);
   const Value first = node.operand(0);
+  // Most nodes are legal as they are.
+  if (bits == math.word().bits() && (isShift(node.op) || isPlain(node.op)))
+    return {dag_.binary(node.op, single(first), single(node.operand(1)))};
   switch (node.op) {
   case Op::Add:
   case Op::Sub:

@@ -24,6 +24,10 @@ void forEachPiece(const Legalizer& legalizer, Access whole, unsigned wordBytes, 
   }
 }
 
+Value offsetBy(Dag& dag, Value address, unsigned bytes) {
+  return bytes == 0 ? address : dag.binary(Op::Add, address, bytes);
+}
+
 } // namespace
 
 unsigned Legalizer::neededAlignment(unsigned bytes) const {
@@ -52,7 +56,7 @@ Words Legalizer::load(const Node& node) {
   forEachPiece(*this, node.access(), wordBytes, [&](unsigned offset, Access piece) {
     piece.signExtends =
         votes.sign > 0 && offset * 8 + piece.bits == type.bits() && piece.bits < loadedType.bits();
-    const Value loaded = dag_.load(loadedType, dag_.binary(Op::Add, address, offset), piece);
+    const Value loaded = dag_.load(loadedType, offsetBy(dag_, address, offset), piece);
     if (const unsigned position = offset % wordBytes * 8; position == 0)
       words.push_back(loaded);
     else
@@ -84,7 +88,7 @@ void Legalizer::store(const Node& node) {
     const unsigned position = offset % wordBytes * 8;
     const Value word = words[offset / wordBytes];
     const Value part = position == 0 ? word : dag_.binary(Op::LShr, word, position);
-    dag_.store(part, dag_.binary(Op::Add, address, offset), piece);
+    dag_.store(part, offsetBy(dag_, address, offset), piece);
   });
 }
 
