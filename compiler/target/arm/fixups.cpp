@@ -53,7 +53,8 @@ constexpr Kind kinds[] = {
     {Upper16,          {"", FixupRow::KeepsSymbol}, {"R_ARM_MOVT_ABS", 44}},
     {RelativeLower16,  {"", relative},            {"R_ARM_MOVW_PREL_NC", 45}},    // S + A - P
     {RelativeUpper16,  {"", relative},            {"R_ARM_MOVT_PREL", 46}},
-    {Distance,         {"", relative | FixupRow::Plain}, {"R_ARM_REL32", 3}},
+    {Distance,         {"", relative | nearby | FixupRow::Plain}, {"R_ARM_REL32", 3}},
+    {WeakDistance,     {"", relative | FixupRow::Plain},          {"R_ARM_REL32", 3}},
     {GotBase,          {"", relative | word},     {"R_ARM_BASE_PREL", 25}},       // GOT + A - P
     {GotEntry,         {"(GOT)", word},           {"R_ARM_GOT_BREL", 26}},        // GOT(S) + A - GOT
     {FromGotBase,      {"(GOTOFF)", word},        {"R_ARM_GOTOFF32", 24}},        // S + A - GOT
@@ -256,8 +257,11 @@ void storeAddend(const Fixup& fixup, char* place) {
 }
 
 void refine(Fixup& fixup, const Symbol& symbol, bool subtractsPlace) {
+  const bool isWeak = symbol.binding == STB_WEAK || symbol.type == STT_GNU_IFUNC;
   if (fixup.kind == Fixup::Relative && fixup.bytes == 4)
-    fixup.kind = symbol.name == "_GLOBAL_OFFSET_TABLE_" ? GotBase : Distance;
+    fixup.kind = symbol.name == "_GLOBAL_OFFSET_TABLE_" ? GotBase
+                 : isWeak                               ? WeakDistance
+                                                        : Distance;
   else if (subtractsPlace && (fixup.kind == Lower16 || fixup.kind == Upper16))
     fixup.kind = fixup.kind == Lower16 ? RelativeLower16 : RelativeUpper16;
 }

@@ -37,8 +37,9 @@ enum : std::uint8_t {
   Upper16,
   RelativeLower16,
   RelativeUpper16,
-  /// Words of data.
+  /// Words of data. A distance within a section is known, unless another file may replace its end.
   Distance,
+  WeakDistance,
   GotBase,
   GotEntry,
   FromGotBase,

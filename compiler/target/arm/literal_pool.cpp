@@ -78,14 +78,18 @@ void LiteralPool::listEntry(unsigned number) {
   const Literal& literal = entries_[number].literal;
   const auto offset = static_cast<std::uint64_t>(entries_[number].offset);
   if (literal.origin) {
+    const Symbol& symbol = object_.symbols[literal.symbol];
     const std::string origin = "(" + originLabel(number) + "+8)";
-    object_.list(sectionId_, offset,
-                 "\t.long\t" +
-                     symbolExpression(object_.symbols[literal.symbol].name, literal.value) +
-                     (literal.fixupKind == Fixup::Relative
-                          ? "-" + origin
-                          : std::string(object_.emitter.format().suffixOf(literal.fixupKind)) +
-                                "+(.-" + origin + ")"));
+    const std::string fromOrigin = "+(.-" + origin + ")";
+    std::string text = "\t.long\t" + symbolExpression(symbol.name, literal.value);
+    if (literal.fixupKind != Fixup::Relative)
+      text.append(object_.emitter.format().suffixOf(literal.fixupKind)).append(fromOrigin);
+    else if (symbol.binding != STB_WEAK)
+      text += "-" + origin;
+    else // An assembler would work the difference out, though another file may replace the symbol.
+      text = "\t.reloc\t., R_ARM_REL32, " + symbolExpression(symbol.name) + "\n\t.long\t" +
+             std::to_string(literal.value) + fromOrigin;
+    object_.list(sectionId_, offset, std::move(text));
   }
   for (unsigned at = 0; literal.symbol == noSymbol && at < literal.bytes; at += 4)
     section_.listing.push_back(
