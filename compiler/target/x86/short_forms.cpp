@@ -19,7 +19,7 @@ Fit fitOf(Opcode form, const Operand* operands) {
     // 0x90 is `nop`, which would not clear the upper half.
     if (place == Place::InOpcode && bankOf(row) == Long && wholeOf(operand.id) == RAX)
       return Fit::No;
-    if (place == Place::One && !(operand.isImmediate() && operand.value == 1))
+    if (place == Place::One && (!operand.isImmediate() || operand.value != 1))
       return Fit::No;
     if (place != Place::SmallImmediate && place != Place::Relative)
       continue;
