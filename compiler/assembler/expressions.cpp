@@ -124,9 +124,9 @@ private:
       return {symbols_.numeric(digits, word.back() == 'f')};
     const std::optional<WideInteger> value = integerOf(word);
     if (!value)
-      throw SyntaxError(word.data(), std::string(word) + " is not an integer");
+      throw SyntaxError(word.begin(), std::string(word) + " is not an integer");
     if (*value >> 64 != 0)
-      throw SyntaxError(word.data(), "the number does not fit in 64 bits");
+      throw SyntaxError(word.begin(), "the number does not fit in 64 bits");
     return {.addend = static_cast<std::int64_t>(*value)};
   }
 
@@ -136,7 +136,7 @@ private:
       return;
     Cursor after(text.substr(1));
     const bool isNamed = !after.word().empty() && (text[0] == '@' || after.accept(')'));
-    const std::string_view spelled = after.since(text.data());
+    const std::string_view spelled = after.since(text.begin());
     const ObjectFormat& format = assembler_.format;
     for (unsigned kind = 0; isNamed && kind < Fixup::FirstOfTarget + format.fixups.size(); ++kind) {
       if (equalsIgnoringCase(spelled, format.suffixOf(kind)) && value.kind == Fixup::Absolute) {
@@ -188,7 +188,7 @@ std::int64_t Assembler::constant(Cursor& cursor) {
     return value.addend;
   if (const std::optional<std::int64_t> known = symbols.knownValue(value))
     return *known;
-  throw SyntaxError(value.text.data(), "expected a number that is known at this point");
+  throw SyntaxError(value.text.begin(), "expected a number that is known at this point");
 }
 
 std::int64_t Assembler::constantIn(Cursor& cursor, std::int64_t least, std::int64_t most,

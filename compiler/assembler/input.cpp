@@ -59,7 +59,7 @@ Body Input::readBody(std::span<const std::string_view> openers,
     if (isAmong(word, openers))
       ++open;
     else if (isAmong(word, closers) && --open == 0)
-      return {{start, word.data()}, frame.body.buffer};
+      return {{start, word.begin()}, frame.body.buffer};
   }
   throw SyntaxError(nullptr, "this has no " + std::string(closers[0]));
 }
@@ -89,7 +89,7 @@ void Input::pushExpansion(std::string text, const Body& body,
                           std::optional<std::size_t> conditions) {
   spend(sizeof(Buffer));
   const Buffer& buffer = sources.addExpansion(std::move(text), body.text,
-                                              body.buffer->originOf(body.text.data()), statement_);
+                                              body.buffer->originOf(body.text.begin()), statement_);
   push({.body = {buffer.text, &buffer}, .conditions = conditions});
 }
 

@@ -47,7 +47,7 @@ void file(Assembler& assembler, Cursor& cursor, int /*variant*/) {
     const std::string_view digits = cursor.word();
     const std::optional<WideInteger> sum = integerOf(digits);
     if (!sum)
-      throw SyntaxError(digits.data(), "expected a number of 128 bits");
+      throw SyntaxError(digits.begin(), "expected a number of 128 bits");
     for (int shift = 120; shift >= 0; shift -= 8)
       named.checksum += static_cast<char>(*sum >> shift);
   }

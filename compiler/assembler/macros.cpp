@@ -20,10 +20,10 @@ Parameter readParameter(Assembler& assembler, Cursor& cursor, const Macro& macro
   if (parameter.name.empty())
     cursor.fail("expected the name of a parameter");
   if (std::ranges::count(macro.parameters, parameter.name, &Parameter::name) != 0)
-    throw SyntaxError(parameter.name.data(), "there is a parameter of this name already");
+    throw SyntaxError(parameter.name.begin(), "there is a parameter of this name already");
   if (macro.parameters.size() == mostParameters ||
       (!macro.parameters.empty() && macro.parameters.back().takesRest))
-    throw SyntaxError(parameter.name.data(), "no more parameters can follow here");
+    throw SyntaxError(parameter.name.begin(), "no more parameters can follow here");
   if (cursor.accept(':')) {
     parameter.isRequired = cursor.acceptWord("req");
     parameter.takesRest = !parameter.isRequired && cursor.acceptWord("vararg");

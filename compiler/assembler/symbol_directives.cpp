@@ -64,7 +64,7 @@ void setSize(Assembler& assembler, Cursor& cursor, int /*variant*/) {
   const SymbolId symbol = assembler.symbol(cursor);
   cursor.expect(',');
   const Value value = assembler.expression(cursor);
-  assembler.unfinished.sizes.push_back({symbol, value, assembler.input.origin(value.text.data())});
+  assembler.unfinished.sizes.push_back({symbol, value, assembler.input.origin(value.text.begin())});
 }
 
 void set(Assembler& assembler, Cursor& cursor, int mayRepeat) {
@@ -156,7 +156,7 @@ void relocation(Assembler& assembler, Cursor& cursor, int /*variant*/) {
   const std::optional<std::uint32_t> type =
       name == "BFD_RELOC_NONE" ? 0 : assembler.parser->relocationNamed(name);
   if (!type)
-    throw SyntaxError(name.data(), "unknown relocation " + std::string(name));
+    throw SyntaxError(name.begin(), "unknown relocation " + std::string(name));
   const Value value = cursor.accept(',') ? assembler.expression(cursor) : Value();
   Fixup fixup = value.fixup(0, Fixup::Explicit, 0);
   fixup.origin = assembler.input.origin();

@@ -52,7 +52,7 @@ Symbols::NumericLabel& Symbols::numericLabel(std::string_view digits) {
 SymbolId Symbols::numeric(std::string_view digits, bool isForward) {
   NumericLabel& label = numericLabel(digits);
   if (!isForward && label.last == noSymbol)
-    throw SyntaxError(digits.data(), "there is no label " + std::string(digits) + " before this");
+    throw SyntaxError(digits.begin(), "there is no label " + std::string(digits) + " before this");
   if (isForward && label.next == noSymbol) {
     label.next = addTemporary();
     // Until it is defined, its name is only for the message that it never was.
