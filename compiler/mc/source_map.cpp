@@ -24,6 +24,18 @@ std::uint32_t SourceMap::functionNumber(const llvm::DISubprogram& source) {
   return entry->second;
 }
 
+SymbolId SourceMap::addLabel() {
+  const Symbol& label =
+      labels_.emplace_back(Symbol{.name = ".Lscope" + std::to_string(labels_.size()),
+                                  .section = section_,
+                                  .value = object_.sections[section_].size(),
+                                  .binding = STB_LOCAL,
+                                  .isTemporary = true});
+  if (object_.keepsListing)
+    object_.list(section_, label.value, label.name + ":");
+  return labels_.size() - 1;
+}
+
 void SourceMap::addRow(LineRow row) {
   Section& section = object_.sections[section_];
   row.offset = section.size();
@@ -42,7 +54,7 @@ void SourceMap::beginFunction(const llvm::DISubprogram& source, const Function& 
   section_ = section;
   isInPrologue_ = true;
   const std::uint32_t function = functionNumber(source);
-  calls_ = {{{.function = function, .ranges = {{addDebugLabel(object_, section)}}}}};
+  calls_ = {{{.function = function, .ranges = {{addLabel()}}}}};
   callsBySite_.clear();
   openCalls_ = {0};
   addRow({.file = unit_.functions[function].file,
@@ -96,7 +108,7 @@ void SourceMap::enterCallsOf(const llvm::DILocation& location) {
   const std::size_t kept = std::ranges::mismatch(path, openCalls_).in1 - path.begin();
   if (kept == path.size() && kept == openCalls_.size())
     return;
-  const SymbolId label = addDebugLabel(object_, section_);
+  const SymbolId label = addLabel();
   leaveCalls(kept, label);
   for (const std::uint32_t call : llvm::drop_begin(path, kept)) {
     calls_[call].scope.ranges.push_back({label});
@@ -111,9 +123,9 @@ void SourceMap::leaveCalls(std::size_t kept, SymbolId label) {
 
 void SourceMap::endFunction() {
   object_.onLocation = nullptr;
-  leaveCalls(0, addDebugLabel(object_, section_));
+  leaveCalls(0, addLabel());
   const CodeRange code = calls_[0].scope.ranges[0];
-  if (!unit_.ranges.empty() && object_.symbols[unit_.ranges.back().end].section == section_)
+  if (!unit_.ranges.empty() && labels_[unit_.ranges.back().end].section == section_)
     unit_.ranges.back().end = code.end;
   else
     unit_.ranges.push_back(code);
@@ -126,8 +138,19 @@ void SourceMap::endFunction() {
 }
 
 void SourceMap::finish() {
-  if (!unit_.scopes.empty())
-    addDebugInfo(object_, unit_);
+  if (unit_.scopes.empty())
+    return;
+  const SymbolId first = object_.symbols.size();
+  for (Symbol& label : labels_)
+    object_.addSymbol(std::move(label));
+  const auto renumber = [first](std::vector<CodeRange>& ranges) {
+    for (CodeRange& range : ranges)
+      range = {first + range.start, first + range.end};
+  };
+  renumber(unit_.ranges);
+  for (CodeScope& scope : unit_.scopes)
+    renumber(scope.ranges);
+  addDebugInfo(object_, unit_);
 }
 
 } // namespace nj

@@ -34,6 +34,8 @@ private:
 
   std::uint32_t fileNumber(std::string_view folder, std::string_view name);
   std::uint32_t functionNumber(const llvm::DISubprogram& source);
+  /// At the present end of the section. Gives an index into `labels_`.
+  SymbolId addLabel();
   void addRow(LineRow row);
   void moveTo(const SourceLocation& location);
   void enterCallsOf(const llvm::DILocation& location);
@@ -44,6 +46,9 @@ private:
   std::map<std::pair<std::string_view, std::string_view>, std::uint32_t> files_;
   llvm::DenseMap<const llvm::DISubprogram*, std::uint32_t> functions_;
   LineRow lastRow_;
+  /// They join the object only at the end. Some passes order by symbol numbers, so taking numbers
+  /// earlier would make the code differ from that without debug information.
+  std::vector<Symbol> labels_;
 
   /// Of the present function, which is call 0.
   SectionId section_ = noSection;
