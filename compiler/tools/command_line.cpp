@@ -4,6 +4,7 @@
 #include <llvm/Support/Error.h>
 
 #include <algorithm>
+#include <optional>
 
 namespace nj {
 namespace {
