@@ -264,8 +264,9 @@ Vectors Narrowing::clamp(const Ir& outer, unsigned bits, unsigned depth) {
         kind == id::smin || (kind == id::umin && laneRange(step->getOperand(0)).low >= 0 &&
                              laneRange(step->getOperand(1)).low >= 0);
     std::optional<std::int64_t>& limit = isMinimum ? highest : lowest;
-    if ((!isMinimum && kind != id::smax) || limit || !(limit = splatOf(step->getOperand(1))))
+    if ((!isMinimum && kind != id::smax) || limit || !splatOf(step->getOperand(1)))
       break;
+    limit = splatOf(step->getOperand(1));
     value = step->getOperand(0);
   }
   const LaneRange range = laneRange(value);

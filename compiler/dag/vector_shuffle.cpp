@@ -18,60 +18,59 @@ bool follows(llvm::ArrayRef<int> indices, Pattern pattern) {
 
 } // namespace
 
-Value VectorMath::shuffle(Value a, Value b, llvm::ArrayRef<int> given) {
+Value VectorMath::shuffle(Value a, Value b, llvm::ArrayRef<int> indices) {
   const Type type = a.type();
   const auto lanes = static_cast<int>(type.lanes());
-  Indices indices(given);
-  indices.resize(lanes, -1);
-  if (llvm::none_of(indices, [&](int index) { return index >= lanes; }))
+  Indices picks(indices);
+  picks.resize(lanes, -1);
+  if (llvm::none_of(picks, [&](int index) { return index >= lanes; }))
     b = a;
-  else if (llvm::none_of(indices, [&](int index) { return index >= 0 && index < lanes; }))
+  else if (llvm::none_of(picks, [&](int index) { return index >= 0 && index < lanes; }))
     a = b;
   if (a == b)
-    for (int& index : indices)
+    for (int& index : picks)
       index %= lanes;
-  if (follows(indices, [](int i) { return i; }))
+  if (follows(picks, [](int i) { return i; }))
     return a;
   if (a.is(Op::VectorConstant) && b.is(Op::VectorConstant)) {
     llvm::SmallVector<std::uint64_t, 16> constants;
-    for (const int index : indices)
+    for (const int index : picks)
       constants.push_back(
           constantLane(index < lanes ? a : b, std::max(index, 0) % lanes).value_or(0));
     return constant(type, constants);
   }
   // With one source, a general shuffle need not overwrite it.
   if (lanes > 4 || a != b)
-    if (const Value interleaved = interleaving(a, b, indices))
+    if (const Value interleaved = interleaving(a, b, picks))
       return interleaved;
   if (lanes <= 4) {
     std::uint64_t payload = 0;
     // A free lane comes from where its neighbour does.
     for (int i = 0; i < lanes; ++i) {
-      const int index =
-          indices[i] >= 0 ? indices[i] : std::max(indices[i ^ 1], 0) / lanes * lanes + i;
+      const int index = picks[i] >= 0 ? picks[i] : std::max(picks[i ^ 1], 0) / lanes * lanes + i;
       payload |= static_cast<std::uint64_t>(index) << 4 * i;
     }
     return make(Op::Shuffle, type, {a, b}, payload);
   }
-  const bool movesPairs = follows(indices, [&](int i) {
-    const int other = indices[i ^ 1];
-    return ((other >= 0 ? other : indices[i]) & ~1) | (i & 1);
+  const bool movesPairs = follows(picks, [&](int i) {
+    const int other = picks[i ^ 1];
+    return ((other >= 0 ? other : picks[i]) & ~1) | (i & 1);
   });
   if (!movesPairs) {
-    if (const Value slid = sliding(a, b, indices))
+    if (const Value slid = sliding(a, b, picks))
       return slid;
-    if (const Value picked = alternating(a, b, indices))
+    if (const Value picked = alternating(a, b, picks))
       return picked;
     // A splat doubles its lane, and is then one of wider lanes.
-    if (const int only = *std::ranges::max_element(indices);
-        follows(indices, [&](int) { return only; })) {
+    if (const int only = *std::ranges::max_element(picks);
+        follows(picks, [&](int) { return only; })) {
       const Value doubled =
           cast(make(only < lanes / 2 ? Op::InterleaveLow : Op::InterleaveHigh, a, a),
                integerLanes(2 * laneBits(type)));
       return cast(shuffle(doubled, doubled, Indices(lanes / 2, only % (lanes / 2))), type);
     }
   }
-  return byWiderLanes(a, b, indices);
+  return byWiderLanes(a, b, picks);
 }
 
 Value VectorMath::interleaving(Value a, Value b, llvm::ArrayRef<int> indices) {

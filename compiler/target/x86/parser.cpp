@@ -153,7 +153,7 @@ private:
     const bool removes = name.starts_with(".no");
     const std::uint32_t bit = featureNamed(name.substr(removes ? 3 : 1));
     if ((bit & ~(feature::Mode64 | feature::Mode32)) == 0)
-      throw SyntaxError(name.data(), "unknown extension " + std::string(name));
+      throw SyntaxError(&name.front(), "unknown extension " + std::string(name));
     features_ = removes ? features_ & ~bit : features_ | bit;
   }
 
@@ -194,7 +194,7 @@ private:
       if (tried.at == longer.data())
         tried.at = mnemonic.data();
       if (tried && !mayLackSuffix(longer))
-        throw SyntaxError(mnemonic.data(),
+        throw SyntaxError(&mnemonic.front(),
                           "these operands need the whole mnemonic, such as " + longer);
       // `cal` is not short for `call`, nor `set` for `setb`.
       if (tried && mnemonicOf(rows[tried.candidate.opcode].syntax).back() == longer.back())
@@ -210,11 +210,11 @@ private:
       std::string message = "the operand size is ambiguous; write ";
       for (std::size_t i = 0; i < fitting.size(); ++i)
         message.append(i == 0 ? "" : i + 1 == fitting.size() ? " or " : ", ").append(fitting[i]);
-      throw SyntaxError(mnemonic.data(), message);
+      throw SyntaxError(&mnemonic.front(), message);
     }
     if (best.outcome == Outcome::UnknownMnemonic && mnemonic[0] == 'v' &&
         matcher_.knows(mnemonic.substr(1)))
-      throw SyntaxError(mnemonic.data(), "AVX's instructions are not supported");
+      throw SyntaxError(&mnemonic.front(), "AVX's instructions are not supported");
     if (best.outcome == Outcome::UnknownMnemonic)
       if (const std::string similar = matcher_.similarMnemonic(mnemonic); !similar.empty())
         best.message += "; did you mean \"" + similar + "\"?";

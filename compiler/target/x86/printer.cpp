@@ -46,7 +46,7 @@ std::string printOperand(const Operation& operation, unsigned index, const Spell
 } // namespace
 
 std::string printRegister(Register reg, Bank bank) {
-  const bool isNarrowed = bank <= Quad && !(bank == Byte && isHighByte(reg));
+  const bool isNarrowed = bank <= Quad && (bank != Byte || !isHighByte(reg));
   return '%' + std::string(registers[isNarrowed ? partOf(reg, bank) : reg].name);
 }
 
