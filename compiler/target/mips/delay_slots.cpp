@@ -172,7 +172,8 @@ std::pair<std::uint32_t, bool> appendJump(std::vector<Item>& items, std::size_t 
   std::size_t end = items.size();
   while (end > floor && items[end - 1].kind == Item::Kind::CallFrame)
     --end;
-  for (std::size_t index = end; index-- > floor && end - index <= furthestSearch;) {
+  for (std::size_t back = 1; back <= std::min(end - floor, furthestSearch); ++back) {
+    const std::size_t index = end - back;
     const Item& item = items[index];
     if (!item.isPlain())
       break;

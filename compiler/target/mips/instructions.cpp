@@ -72,8 +72,8 @@ constexpr bool fieldsAreDisjoint(const InstructionRow& row) {
 constexpr bool syntaxShowsOperands(const InstructionRow& row) {
   unsigned shown = 0;
   for (std::size_t at = 0; at + 1 < row.syntax.size(); ++at)
-    if (row.syntax[at] == '$' && row.syntax[++at] != '$')
-      shown |= 1U << (row.syntax[at] - '0');
+    if (row.syntax[at] == '$' && row.syntax[at + 1] >= '0' && row.syntax[at + 1] <= '9')
+      shown |= 1U << (row.syntax[at + 1] - '0');
   unsigned encoded = 0;
   for (unsigned i = 0; i < row.operands.size(); ++i)
     encoded |= row.operands[i].field != NotEncoded ? 1U << i : 0;

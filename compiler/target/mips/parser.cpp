@@ -82,6 +82,7 @@ AssemblyParser::AssemblyParser(assembler::Host& host, const Processor& processor
 }
 
 void AssemblyParser::instruction(Cursor& cursor) {
+  const char* start = cursor.position();
   const std::string_view mnemonic = cursor.word();
   if (mnemonic.empty())
     cursor.fail("expected an instruction");
@@ -102,9 +103,9 @@ void AssemblyParser::instruction(Cursor& cursor) {
   emitted_ = 0;
   expandStatement(binder_.statement);
   if (emitted_ > 1 && (wasInDelaySlot || !options_.hasMacros))
-    host_.warn(mnemonic.data(),
-               wasInDelaySlot ? "only the first instruction of this macro is in the delay slot"
-                              : "this is a macro of several instructions, after .set nomacro");
+    host_.warn(start, wasInDelaySlot
+                          ? "only the first instruction of this macro is in the delay slot"
+                          : "this is a macro of several instructions, after .set nomacro");
 }
 
 void AssemblyParser::emit(const Word& word, const Value* literal) {
@@ -128,7 +129,7 @@ void AssemblyParser::emit(const Word& word, const Value* literal) {
       {bytes, sizeof bytes}, {&fixup, literal != nullptr ? 1U : 0U},
       host_.wantsText() ? printAssembly(word, literal != nullptr ? literal->text : "") : "");
   if (fillsSlot) {
-    host_.emitInstruction({"\0\0\0", 4}, {}, "nop");
+    host_.emitInstruction(std::string(sizeof bits, '\0'), {}, "nop");
     host_.print("\t.set\treorder");
   }
   isInDelaySlot_ = isDelayed && !fillsSlot;

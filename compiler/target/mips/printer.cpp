@@ -41,7 +41,9 @@ std::string printAssembly(const Word& word, std::string_view expression) {
   const std::string_view syntax = rowOf(word.opcode).syntax;
   std::string text;
   for (std::size_t at = 0; at < syntax.size(); ++at) {
-    if (syntax[at] == '$' && syntax[++at] != '$')
+    const bool isEscaped = syntax[at] == '$';
+    at += isEscaped ? 1 : 0;
+    if (isEscaped && syntax[at] != '$')
       text += operandText(word, syntax[at] - '0', expression);
     else
       text += syntax[at];
