@@ -24,8 +24,12 @@ void ReportFormats::declare(const Command& command) {
 void ReportFormats::check(const Options& options) const {
   if (markdown && options.json)
     throw InputError("choose one of --markdown and --json");
-  if (isFolder(junit))
-    throw InputError("--junit: {} is a folder; name a file", junit);
+  // An old report must not pass for this command's either.
+  try {
+    writeJunit({.errors = {"the command did not come to its end"}});
+  } catch (const std::runtime_error& error) {
+    throw InputError("--junit: {}", error.what());
+  }
 }
 
 void ReportFormats::writeJunit(const Report& report) const {

@@ -22,7 +22,6 @@ int nightly(const Options& options) {
         : formats.markdown ? nightMarkdown(report)
                            : renderNight(report, colour()));
   formats.writeJunit(report);
-  markAnnounced(runner, report);
   announceNight(runner, report);
   return exitStatus(report, std::ranges::any_of(report.regressions, &RegressionReport::isNew));
 }

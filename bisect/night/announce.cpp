@@ -1,5 +1,6 @@
 #include "bisect/night/announce.h"
 
+#include "bisect/night/night.h"
 #include "bisect/revert/revert.h"
 #include "harness/formats/junit_report.h"
 #include "harness/formats/markdown_report.h"
@@ -71,6 +72,7 @@ void announceNight(Runner& runner, const Report& report) {
   } catch (const std::runtime_error& error) {
     log::warning("the night's reports are not kept: {}", error.what());
   }
+  markAnnounced(runner, report);
   if (!config.notify.isOn())
     return;
   try {

@@ -11,8 +11,8 @@ namespace nightjar {
 
 struct Report;
 
-/// After a night: keeps its reports in the state folder, and sends the news. What goes wrong with
-/// that is only a warning, since the next night makes up for it.
+/// After a night: keeps its reports in the state folder, calls markAnnounced(), and sends the news.
+/// What goes wrong with reports or news is only a warning, since the next night makes up for it.
 void announceNight(Runner& runner, const Report& report);
 
 /// `nightjar notify`. The news of a compiler whose night is running is left to that night.

@@ -25,11 +25,13 @@ void recordChanges(Runner& runner, const Job& job, const Comparison& comparison)
   runner.regressions().save(regression);
 }
 
-std::string idleLine(const Job& job, const std::string& tip, const Results& results) {
+void reportIdle(Report& report, const Job& job, const std::string& tip, Results results) {
   const auto failing = std::ranges::count_if(
       results, [](const auto& entry) { return entry.second.status != Status::Pass; });
-  return fmt::format("{}: nothing new at {}{}", job.name, shortId(tip),
-                     failing == 0 ? "" : fmt::format("; {} failing", plural(failing, "test")));
+  report.idle.push_back(
+      fmt::format("{}: nothing new at {}{}", job.name, shortId(tip),
+                  failing == 0 ? "" : fmt::format("; {} failing", plural(failing, "test"))));
+  report.unchanged.push_back({.job = job.name, .after = std::move(results)});
 }
 
 class HistoryWatch {
@@ -121,7 +123,7 @@ void HistoryWatch::compareAndAdvance(const std::string& from, const Programs& pr
   if (const std::string failure = buildFailure(comparison.after); !failure.empty())
     throw Fault("{} built before and does not now: {}", shortId(tip_), failure);
   if (seenBefore && from.empty() && runner_.measurements() == measuredBefore) {
-    report_.idle.push_back(idleLine(job_, tip_, comparison.after));
+    reportIdle(report_, job_, tip_, std::move(comparison.after));
     return;
   }
   Transaction transaction(runner_.database());
@@ -152,6 +154,8 @@ void HistoryWatch::run() {
   if (build.seen == tip_ && build.passed != tip_ &&
       runner_.regressions().wasExamined(brokenTipKey())) {
     report_.idle.push_back(fmt::format("{}: {} still does not build", job_.name, shortId(tip_)));
+    report_.unchanged.push_back(
+        {.job = job_.name, .after = {{buildTest, {buildTest, Status::Unbuildable}}}});
     return;
   }
   if (build.passed != tip_ && !compiler_.build(tip_).succeeded()) {
@@ -220,7 +224,7 @@ void watchReleases(Runner& runner, const Job& job, Report& report) {
     }
   }
   if (report.comparisons.size() == shown)
-    report.idle.push_back(idleLine(job, releases.back().name, results));
+    reportIdle(report, job, releases.back().name, std::move(results));
 }
 
 std::string inheritedStart(Runner& runner, Compiler& compiler) {

@@ -32,9 +32,11 @@ test_bisection_over_prebuilt_revisions_alone() {
   expect_in err "the newest prebuilt revision is ${culprit:0:10}"
   expect_json '[.regressions[] | .verdict, .candidates]' "[\"range\",[\"$hidden\",\"$culprit\"]]"
   expect_equal "$(wc -l <builds)" 0
+  nj 3 compare "$culprit" main
+  expect_in err "there is no prebuilt"
 }
 
-test_only_what_is_not_prebuilt_is_built() {
+test_recipe_is_only_for_confirming_and_reverting() {
   new_repo
   new_suite one
   prebuilt_config
@@ -47,14 +49,29 @@ test_only_what_is_not_prebuilt_is_built() {
   harmless 1 && publish
   nj 1 nightly --json
   expect_json '[.regressions[] | .culprit, .revert.verified]' "[\"$culprit\",true]"
-  expect_equal "$(wc -l <builds)" 1
-  expect_equal "$(sql "SELECT count(DISTINCT revision) FROM every_sample WHERE purpose = 'revert' AND metric = 'compile.time' AND revision <> '$(tip)'")" 0
+  expect_equal "$(wc -l <builds)" 4
 
   harmless 1
   sed -i 's/exit 125/{ echo no route >\&2; exit 7; }/' nightjar.toml
   nj 3 nightly
   expect_in err "no route"
   expect_equal "$(sql "SELECT count(*) FROM result WHERE status = 'unbuildable'")" 0
+}
+
+test_recipe_that_differs_from_the_prebuilt_blames_nobody() {
+  new_repo
+  new_suite one
+  prebuilt_config
+  # shellcheck disable=SC2016
+  sed -i 's|sh build.sh|& \&\& echo -DSLOW_ONE >$PREFIX/flags.d/ours|' nightjar.toml
+  publish
+  nj 0 nightly
+  harmless 2
+  nj 0 nightly
+  expect_in out "nothing new"
+  add_flag SLOWER_ONE && publish
+  nj 1 nightly --json --no-explain --no-revert
+  expect_json '[.regressions[].culprit]' "[\"$(tip)\"]"
 }
 
 test_ccache_serves_one_revision_with_another() {

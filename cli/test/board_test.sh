@@ -40,7 +40,7 @@ board_config() {
 }
 
 connections() { grep -c 'Accepted publickey' "$keys/log" || true; }
-stamps() { stat -c '%n %i' "on the board"/files/*; }
+stamps() { stat -c '%n %i' "on the board"/nightjar/files/*; }
 
 test_night_on_a_board() {
   new_repo
@@ -85,7 +85,7 @@ test_files_are_copied_once_and_checked() {
   expect_equal "$(wc -l <first)" 3
   nj 0 run
   stamps | cmp - first
-  for file in "on the board"/files/*; do echo rot >"$file"; done
+  for file in "on the board"/nightjar/files/*; do echo rot >"$file"; done
   nj 0 run --json
   expect_json '.results[0].status' pass
   echo J >suite/in
@@ -158,6 +158,9 @@ test_host_keys_and_credentials_are_checked() {
   identity=other board_config
   nj 3 doctor
   expect_in out "does not let us in"
+  board_config 'run = "taskset -c 9999"'
+  nj 3 run
+  expect_in err "cannot start a program"
   expect_equal "$(sql "SELECT count(*) FROM result")" 0
 }
 

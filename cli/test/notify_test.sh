@@ -85,6 +85,8 @@ test_author_is_mailed_on_request_and_text_stays_text() {
   expect_equal "$(python3 -c 'import xml.etree.ElementTree as x
 print(*[case.get("name") for case in x.parse("night.xml").iter("testcase") if case.find("failure") is not None], sep=",")' |
     sed 's/regression [0-9]*/regression/g')" "suite/one,suite/two,regression,regression"
+  nj 0 nightly --junit night.xml --no-explain
+  expect_in night.xml '<failure message="wrong-output'
 }
 
 test_outbox_outlives_a_refusal_and_a_kill() {
@@ -115,6 +117,9 @@ test_incomplete_night_is_announced_once_a_day() {
   nj 2 nightly
   nj 0 notify --test
   expect_equal "$(events)" "incomplete test"
+  touch down
+  nj 3 notify --test
+  nj 0 notify
   sed -i 's/team@example.org/-oQ@example.org/' nightjar.toml
   nj 2 notify
   expect_in err "is not a bare address"

@@ -147,6 +147,18 @@ test_lost_jobs_are_tried_again_and_blame_nobody() {
   wait_for no_process_named "^sleep 1$$"
 }
 
+test_sick_node_condemns_no_commit() {
+  new_repo
+  new_suite one
+  # shellcheck disable=SC2016
+  echo 'test "$SLURMD_NODENAME" != n1' >>repo/build.sh
+  commit "Fail on one node"
+  slurm_config 'constraint = "new"'
+  nj 0 run --json
+  expect_in err "failed on n1, which only another node can confirm"
+  expect_json '.results[0].status' pass
+}
+
 test_jobs_of_a_killed_night_are_cancelled() {
   new_repo
   new_suite one
@@ -187,6 +199,10 @@ END
   expect_in err "n3 is 2 x"
   expect_equal "$(LC_ALL=C sort -zu places | xargs -0)" "SLURMD_NODENAME=n4 SLURM_CPUS_ON_NODE=2"
   expect_equal "$(sql "SELECT count(*) FROM machine")" 1
+  scontrol update NodeName=n4 State=DRAIN Reason=test
+  nj 0 run
+  scontrol update NodeName=n4 State=RESUME
+  expect_equal "$(sql "SELECT count(DISTINCT machine_id) FROM series WHERE metric = 'run.time'")" 2
 }
 
 test_mistakes_name_their_cause() {

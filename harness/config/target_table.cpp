@@ -87,7 +87,10 @@ void readBoard(const TomlTable& table, const Path& folder, Target& target) {
   Board board{.host = table.text("ssh"), .ssh = readSshCommand(table, folder)};
   if (board.host.starts_with('-') || splitWords(board.host).size() != 1)
     table.fail("ssh", R"("ssh" is a destination such as "pi@board"; options go in "ssh_options")");
-  board.folder = table.text("folder", board.folder);
+  if (table.has("folder")) {
+    const std::string written = table.text("folder") + "/";
+    board.folder = Path(written.starts_with("~/") ? written.substr(2) : written) / "nightjar";
+  }
   board.cacheBytes = table.bytes("max_size", board.cacheBytes);
   const std::optional<Strings> launcher =
       table.isText("run") ? shellSplit(table.text("run")) : table.texts("run");

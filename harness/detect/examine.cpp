@@ -168,6 +168,9 @@ bool Examiner::confirmChanges() {
 
 /// A revision is blamed for not building only if the earlier one still does.
 void confirmBuildFailure(Runner& runner, const Job& job, Comparison& comparison) {
+  if (const CompilerConfig& config = runner.compiler(job.compiler).config();
+      config.build.empty() && !config.prebuilt.empty())
+    throw Fault("{}", buildFailure(comparison.after));
   const std::string& good = comparison.earlier->id;
   const Build build = runner.compiler(job.compiler).build(good, Freshness::Clean);
   if (!build.succeeded())

@@ -62,12 +62,13 @@ Case caseOf(const Comparison& comparison, const Result& result) {
 
 std::string junitReport(const Report& report) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"nightjar\">\n";
-  for (const Comparison& comparison : report.comparisons) {
-    std::vector<Case> cases;
-    for (const auto& [test, result] : comparison.after)
-      cases.push_back(caseOf(comparison, result));
-    xml += suite(comparison.job, cases);
-  }
+  for (const std::vector<Comparison>* comparisons : {&report.comparisons, &report.unchanged})
+    for (const Comparison& comparison : *comparisons) {
+      std::vector<Case> cases;
+      for (const auto& [test, result] : comparison.after)
+        cases.push_back(caseOf(comparison, result));
+      xml += suite(comparison.job, cases);
+    }
   // Some servers fail a report that has no test at all.
   std::vector<Case> own = {
       {"every job was done", report.errors.empty() ? "" : "error", join(report.errors, "\n")}};

@@ -21,6 +21,8 @@ struct Report {
   std::vector<Comparison> comparisons;
   /// One line for each job that had nothing to do.
   Strings idle;
+  /// The stored results of those jobs.
+  std::vector<Comparison> unchanged;
   std::vector<RegressionReport> regressions;
   /// Tests that could not be downloaded, and why.
   std::map<std::string, std::string> skipped;

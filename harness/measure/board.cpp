@@ -25,7 +25,8 @@ for old in $(ls -tr files); do
   [ "$(du -sk files | cut -f 1)" -gt {roomKibibytes} ] || break
   case "{needed}" in *$old*) ;; *) rm -f "files/$old" ;; esac
 done
-cat >arriving && mv arriving files/{hash}
+# If the network goes away without a word, sshd would leave us the lock for hours.
+$(command -v timeout >/dev/null && echo timeout 900) cat >arriving && mv arriving files/{hash}
 )sh";
 
 constexpr const char* listMissing = R"sh(
@@ -57,8 +58,8 @@ rm -rf run
 if [ -s ending ]; then ending=$(cat ending); elif [ -e late ]; then ending='late 0 0'; else ending='lost 0 0'; fi
 memory=$(tail -n 1 memory 2>/dev/null)
 printf '\nended %s %s %s %s\n' "$ending" "${{memory:-0}}" "$(df -Pk . | awk 'END {{ print $4 }}')" "$(wc -c <out)"
-cat out
-tail -c 16384 err
+tail -c 16384 err >>out
+exec 8<out && rm out && exec 9<&- && cat <&8
 )sh";
 
 class BoardRun {
@@ -155,8 +156,9 @@ Outcome BoardRun::read(const Strings& fields, const std::string& streams) const 
   outcome.peakBytes = static_cast<std::uint64_t>(number(4)) * 1024;
   outcome.output = streams.substr(0, static_cast<std::size_t>(number(6)));
   outcome.errors = streams.substr(outcome.output.size());
-  if (outcome.seconds < 0)
-    throw LostMachine("the clock of {} was set back while it ran {}", board_.host, program_.test);
+  // The watchdog sleeps, and so does not mind the clock.
+  if (outcome.seconds < 0 || outcome.seconds > 1.1 * program_.timeout + 5)
+    throw LostMachine("the clock of {} was set while it ran {}", board_.host, program_.test);
   // A shell cannot tell a signal from the exit status that stands for it.
   if (outcome.code > shellSignals && outcome.code < shellSignals + NSIG &&
       outcome.code != program_.expectedExit) {
@@ -176,6 +178,7 @@ Outcome BoardRun::attempt() {
   // Between our turns, another user's files may push ours out.
   constexpr int mostRounds = 5;
   for (int round = 0; round < mostRounds; ++round) {
+    log::progress(fmt::format("running {} on {}, once it is free", program_.test, board_.host));
     const std::string reply = link_.ask(script());
     const std::size_t start = reply.find('\n') + 1;
     const std::size_t end = reply.find('\n', start);

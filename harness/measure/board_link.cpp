@@ -43,7 +43,8 @@ BoardLink& BoardLink::to(const Board& board) {
   static std::mutex mutex;
   static std::map<std::pair<std::string, Strings>, BoardLink> links;
   const std::lock_guard lock(mutex);
-  return links.try_emplace({board.host, board.ssh}, board).first->second;
+  return links.try_emplace({board.host + " " + shellJoin(board.launcher), board.ssh}, board)
+      .first->second;
 }
 
 Strings BoardLink::ssh(const Strings& options) const {
@@ -103,7 +104,10 @@ std::string BoardLink::ask(const std::string& script, const Path& input) {
 const BoardLink::Facts& BoardLink::facts() {
   const std::lock_guard lock(mutex_);
   if (!facts_) {
-    Strings lines = split(ask(askForFacts), '\n');
+    const std::string tryLauncher = fmt::format(
+        R"({} true >/dev/null || {{ echo '"run" of the target cannot start a program' >&2; exit 1; }})",
+        shellJoin(board_.launcher));
+    Strings lines = split(ask(tryLauncher + askForFacts), '\n');
     lines.resize(3);
     facts_ = {printable(join(splitWords(lines[0]), " ")), lines[1], lines[2] == "yes"};
   }

@@ -32,9 +32,13 @@ std::string recipientOf(const Message& message) {
   return message.recipient.empty() ? "the webhook" : message.recipient;
 }
 
+bool isStillWanted(const Message& message, const NotifySettings& settings) {
+  return message.recipient.empty()
+             ? settings.hasWebhook()
+             : settings.mailsAuthor || contains(settings.mailTo, message.recipient);
+}
+
 std::string webhookOf(const NotifySettings& settings) {
-  if (!settings.hasWebhook())
-    throw Fault("the config has no webhook any more");
   if (settings.webhookVariable.empty())
     return settings.webhook;
   const char* url = std::getenv(settings.webhookVariable.c_str());
@@ -96,6 +100,11 @@ Delivery deliver(Outbox& outbox, const Strings& compilers, const NotifySettings&
   std::map<std::string, std::string> problems;
   for (Message& message : outbox.waiting(compilers)) {
     const Path folder = stateFolder / "outbox" / hashOf(message.key, message.recipient);
+    if (!isStillWanted(message, settings)) {
+      log::note("{} is not in the config any more, so a message is dropped", recipientOf(message));
+      outbox.abandon(message);
+      continue;
+    }
     std::string& problem = problems[message.recipient];
     const bool tried = problem.empty();
     if (tried)
@@ -104,6 +113,8 @@ Delivery deliver(Outbox& outbox, const Strings& compilers, const NotifySettings&
     if (problem.empty()) {
       outbox.markSent(message);
       removeTree(folder);
+    } else if (message.event == "test") {
+      outbox.abandon(message);
     } else if (tried && outbox.markFailed(message)) {
       log::warning("after two weeks, a message for {} is given up: {}", recipientOf(message),
                    problem);

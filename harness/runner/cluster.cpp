@@ -21,6 +21,12 @@ void vouchFor(slurm::Allocation& job, const Letter& reply, bool allWell) {
     throw Fault("on {}: {}", job.greeting().node, reply.problem->text);
 }
 
+/// Whether a node that takes jobs is left without those.
+bool leavesAny(const std::vector<slurm::Node>& nodes, const Strings& excluded) {
+  return std::ranges::any_of(
+      nodes, [&](const slurm::Node& node) { return node.isUp && !contains(excluded, node.name); });
+}
+
 } // namespace
 
 Cluster::Cluster(SlurmSettings settings, const Path& stateFolder)
@@ -35,7 +41,7 @@ Cluster::Cluster(SlurmSettings settings, const Path& stateFolder)
     otherNodes_ = splitWords(saved.substr(kind_.size()));
   }
   // One of them could still be writing where we are about to build.
-  if (!slurm::cancel(jobName_))
+  if (!listFolder(jobs_).empty() && !slurm::cancel(jobName_))
     throw Fault("the Slurm jobs of an earlier command do not end; see `squeue --name={}`",
                 jobName_);
   removeTree(jobs_);
@@ -53,11 +59,26 @@ unsigned Cluster::vacancies() {
 
 Outcome Cluster::runRecipe(const Command& command, const std::string& title) {
   release();
-  slurm::Allocation job({settings_.building, title}, jobName_, jobs_, settings_.waitSeconds);
-  log::progress(fmt::format("{} on {}", title, job.greeting().node));
-  const Letter reply = unpackLetter(job.ask(packLetter({.recipe = command})));
+  std::unique_lock lock(mutex_);
+  Strings& failedOn = failedOn_[title];
+  lock.unlock();
+  const auto hasOthers = [&] { return leavesAny(slurm::listNodes(settings_.building), failedOn); };
+  slurm::Allocation job(
+      {settings_.building, title, false, !failedOn.empty() && hasOthers() ? failedOn : Strings{}},
+      jobName_, jobs_, settings_.waitSeconds);
+  const std::string& node = job.greeting().node;
+  log::progress(fmt::format("{} on {}", title, node));
+  const Witness witness{command.folder.parent_path() / "turn", job.id()};
+  writeFile(witness.file, witness.text);
+  const Letter reply = unpackLetter(job.ask(packLetter({.recipe = command, .witness = witness})));
   Outcome outcome{reply.report.value_or(guard::Report{})};
   vouchFor(job, reply, outcome.succeeded());
+  if (outcome.succeeded())
+    return outcome;
+  // One sick node must not condemn a commit, and on a busy cluster it is the one that is free.
+  failedOn.push_back(node);
+  if (failedOn.size() == 1 && hasOthers())
+    throw LostMachine("{} failed on {}, which only another node can confirm", title, node);
   return outcome;
 }
 
@@ -85,7 +106,9 @@ slurm::Allocation& Cluster::measuringNode(bool alone) {
     std::erase_if(otherNodes_, [&](const std::string& name) {
       return std::ranges::count(nodes, name, &slurm::Node::name) == 0;
     });
-    if (!otherNodes_.empty() && otherNodes_.size() == nodes.size()) {
+    // Within a command the kind is fixed, and its nodes are waited for if they are only down.
+    if (leavesAny(nodes, {}) && !leavesAny(nodes, otherNodes_) &&
+        (!machine_ || otherNodes_.size() == nodes.size())) {
       if (machine_)
         throw Fault("no node is {} any more; the next command will go by those that are there",
                     kind_);
@@ -126,7 +149,11 @@ const Machine& Cluster::machine() {
 
 Measured Cluster::measure(const Assignment& assignment, const MeasureSettings& settings,
                           const CountFinder& findCount) {
-  const std::string request = packLetter({.assignment = assignment, .settings = settings});
+  Witness witness;
+  if (const Path stamp = assignment.build.checkout.parent_path() / "stamp"; stamp.is_absolute())
+    witness = {stamp, readFile(stamp)};
+  const std::string request =
+      packLetter({.assignment = assignment, .witness = witness, .settings = settings});
   return retryingLosses([&] {
     try {
       slurm::Allocation& job =

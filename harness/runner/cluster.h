@@ -47,6 +47,8 @@ private:
 
   std::mutex mutex_;
   std::optional<slurm::Allocation> measuring_;
+  /// By the title of a build.
+  std::map<std::string, Strings> failedOn_;
   bool measuresAlone_ = false;
   Stopwatch resting_;
 };

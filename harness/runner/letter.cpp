@@ -66,7 +66,9 @@ ALL_MEMBERS(KnownCount, key, count, outputHash, reusable)
 ALL_MEMBERS(Measured, results, counts)
 
 ALL_MEMBERS(WorkerProblem, text, isInputError)
-ALL_MEMBERS(Letter, recipe, assignment, settings, count, countKey, report, measured, problem)
+ALL_MEMBERS(Witness, file, text)
+ALL_MEMBERS(Letter, recipe, assignment, witness, settings, count, countKey, report, measured,
+            problem)
 
 // CBOR, since a program's output need not be UTF-8.
 std::string packLetter(const Letter& letter) {

@@ -11,12 +11,20 @@ struct WorkerProblem {
   bool isInputError = false;
 };
 
+/// A file in a compiler's live folder, and what it holds. That folder is renamed from one revision
+/// to the next, and a network file system may show a node the old one for a while.
+struct Witness {
+  Path file;
+  std::string text;
+};
+
 /// One of the parts is set.
 struct Letter {
   // To the worker.
   std::optional<Command> recipe;
   std::optional<Assignment> assignment;
-  /// With the assignment.
+  /// With either of those.
+  Witness witness;
   MeasureSettings settings;
   /// Answers `countKey`, and is missing if there is none.
   std::optional<KnownCount> count;

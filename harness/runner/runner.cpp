@@ -217,10 +217,11 @@ void Runner::measureBuilt(const Build& build, const Programs& programs, const Pl
   run.results = std::move(measured.results);
   run.counts = std::move(measured.counts);
   // Our own build of a compiler is slower or faster than the prebuilt ones, and no commit's doing.
-  if (!build.prebuilt && !compiler(run.job.compiler).config().prebuilt.empty())
+  if (build.prebuilt)
     for (auto& [test, result] : run.results)
-      std::erase_if(result.metrics,
-                    [](const auto& each) { return each.first.starts_with("compile."); });
+      for (auto& [name, samples] : result.metrics)
+        if (name.starts_with("compile."))
+          samples.method += ", prebuilt";
 }
 
 } // namespace nightjar

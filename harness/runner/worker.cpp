@@ -4,7 +4,9 @@
 #include "harness/runner/runner.h"
 #include "harness/slurm/allocation.h"
 #include "harness/support/error.h"
+#include "harness/support/interrupt.h"
 #include "harness/support/parallel.h"
+#include "harness/support/stopwatch.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -20,10 +22,25 @@ int processorsOfJob() {
       std::clamp(parseNumber(given == nullptr ? "" : given).value_or(all), 1.0, all));
 }
 
+void awaitWitness(const Witness& witness) {
+  constexpr double patienceSeconds = 120;
+  for (const Stopwatch waited; !witness.file.empty(); sleepFor(1)) {
+    // Listing a folder makes the file system look at it again.
+    listFolder(witness.file.parent_path().parent_path());
+    listFolder(witness.file.parent_path());
+    if (isFile(witness.file) && readFile(witness.file) == witness.text)
+      return;
+    if (waited.seconds() > patienceSeconds)
+      throw Fault("{} is not here what it is on the machine that runs the night",
+                  witness.file.string());
+  }
+}
+
 class Worker {
 public:
   Letter answer(Letter request, slurm::Mailbox& mailbox) {
     try {
+      awaitWitness(request.witness);
       return request.recipe ? build(*request.recipe) : measure(request, mailbox);
     } catch (const std::runtime_error& error) {
       return {.problem = {{error.what(), dynamic_cast<const InputError*>(&error) != nullptr}}};

@@ -84,7 +84,14 @@ void Allocation::lose(const std::string& cause) {
 }
 
 void Allocation::requireRunning() {
-  const std::optional<std::string> state = stateOf(id_);
+  // Hours of work are worth waiting for a controller that is being restarted.
+  constexpr double patienceSeconds = 300;
+  std::optional<std::string> state = stateOf(id_);
+  for (const Stopwatch waited; !state && waited.seconds() < patienceSeconds; state = stateOf(id_)) {
+    sleepFor(5);
+    mailbox_.send(ping);
+    mailbox_.receive([] {}, 30);
+  }
   if (state != "RUNNING")
     lose(!state ? "cannot be seen, as Slurm does not answer"
                 : "was taken from us" + (state->empty() ? "" : " and is " + *state));

@@ -27,6 +27,7 @@ public:
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
 
+  const std::string& id() const { return id_; }
   const Greeting& greeting() const { return greeting_; }
   std::string ask(std::string_view letter);
   /// Throws LostMachine unless the job has been running undisturbed.

@@ -56,7 +56,7 @@ std::vector<Node> listNodes(const SlurmNeeds& needs) {
     if (meets(features, needs.constraint))
       nodes.push_back({fields[0], join(features, ","),
                        static_cast<int>(parseNumber(counts[3]).value_or(0)),
-                       static_cast<int>(parseNumber(counts[1]).value_or(0))});
+                       static_cast<int>(parseNumber(counts[1]).value_or(0)), counts[2] == "0"});
   }
   return nodes;
 }

@@ -21,6 +21,8 @@ struct Node {
   int processors = 0;
   /// 0 on a node that takes no jobs.
   int idleProcessors = 0;
+  /// False if it is down or drained.
+  bool isUp = true;
 };
 
 /// The nodes of the partition that meet the constraint, as far as it is only names, & and |.

@@ -58,6 +58,11 @@ void Outbox::markSent(const Message& message) {
                   {message.id});
 }
 
+void Outbox::abandon(const Message& message) {
+  database_.query("UPDATE outbox SET state = 'abandoned', problem = $2 WHERE id = $1",
+                  {message.id, message.problem});
+}
+
 bool Outbox::markFailed(const Message& message) {
   return database_
              .query(R"(

@@ -44,6 +44,7 @@ public:
   /// Oldest first.
   std::vector<Message> waiting(const Strings& compilers);
   void markSent(const Message& message);
+  void abandon(const Message& message);
   /// Returns true if it has failed for so long that it is given up.
   bool markFailed(const Message& message);
 

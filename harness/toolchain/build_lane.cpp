@@ -151,7 +151,7 @@ std::optional<Build> BuildLane::fetch(const std::string& commit, const std::stri
                 config_.name, shortId(commit), problem,
                 indent(lastLines(outcome.errors, 6), "    "));
   writeFile(live_ / "prebuilt", "");
-  return seal(content, true);
+  return seal(content, config_.build.empty());
 }
 
 Build BuildLane::build(const std::string& commit, const std::string& content, bool& clean,

@@ -8,6 +8,13 @@
 #include <algorithm>
 
 namespace nightjar {
+namespace {
+
+std::string prebuiltContent(const std::string& commit) {
+  return "prebuilt " + commit;
+}
+
+} // namespace
 
 Builder::Builder(const CompilerConfig& config, const Repository& repository,
                  const Path& stateFolder, std::uint64_t cacheBytes, BuildHosts* hosts)
@@ -29,10 +36,9 @@ Builder::Builder(const CompilerConfig& config, const Repository& repository,
 
 const std::string& Builder::contentOf(const std::string& commit) {
   std::string& content = contents_[commit];
-  // A script may ask git where it is, and a server of builds knows commits, so equal trees are not
-  // enough for either.
+  // A script may ask git where it is, so equal trees are not enough for it.
   if (content.empty())
-    content = config_.cc.empty() || !config_.prebuilt.empty()
+    content = config_.cc.empty() || config_.build.empty()
                   ? commit
                   : repository_.contentKey(commit, config_.paths);
   return content;
@@ -40,7 +46,7 @@ const std::string& Builder::contentOf(const std::string& commit) {
 
 bool Builder::isBuilt(const std::string& commit) {
   const std::string& content = contentOf(commit);
-  return failures_.contains(content) ||
+  return failures_.contains(content) || lanes_.front().has(prebuiltContent(commit)) ||
          std::ranges::any_of(lanes_, [&](const BuildLane& lane) { return lane.has(content); });
 }
 
@@ -55,7 +61,29 @@ std::optional<Build> Builder::cached(const std::string& content, Freshness fresh
   return std::nullopt;
 }
 
+std::optional<Build> Builder::prebuilt(const std::string& commit) {
+  if (config_.prebuilt.empty() || notPrebuilt_.contains(commit))
+    return std::nullopt;
+  std::optional<Build> build = lanes_.front().cached(prebuiltContent(commit));
+  if (build)
+    return build;
+  build = lanes_.front().fetch(commit, prebuiltContent(commit));
+  if (build)
+    ++builds_;
+  else
+    notPrebuilt_.insert(commit);
+  return build;
+}
+
 Build Builder::build(const std::string& commit, Freshness freshness) {
+  if (!config_.prebuilt.empty() && config_.build.empty())
+    return prebuilt(commit).value_or(
+        Build{.failure = fmt::format(R"(there is no prebuilt {}, and no "build" to make it with)",
+                                     shortId(commit))});
+  // Once a revision has been built to confirm something, its samples keep coming from that build.
+  if (freshness == Freshness::Any && !lanes_.front().builtClean(contentOf(commit)))
+    if (std::optional<Build> fetched = prebuilt(commit))
+      return std::move(*fetched);
   if (freshness != Freshness::Again)
     if (std::optional<Build> known = cached(contentOf(commit), freshness))
       return std::move(*known);
@@ -87,20 +115,11 @@ Build Builder::make(const std::string& commit, BuildLane& lane, bool clean) {
   if (builds_ == 0)
     removeAbandonedLanes(stateFolder_);
   const std::string& content = contentOf(commit);
-  std::optional<Build> build;
-  if (!config_.prebuilt.empty()) {
-    build = lane.fetch(commit, content);
-    builds_ += build ? 1 : 0;
-    if (!build && config_.build.empty())
-      build = {.failure = fmt::format(R"(there is no prebuilt {}, and no "build" to make it with)",
-                                      shortId(commit))};
-  }
-  if (!build)
-    build = fromSource(commit, lane, clean || !config_.incremental, lock);
+  Build build = fromSource(commit, lane, clean || !config_.incremental, lock);
   failures_.erase(content);
-  if (!build->succeeded())
-    failures_.emplace(content, *build);
-  return std::move(*build);
+  if (!build.succeeded())
+    failures_.emplace(content, build);
+  return build;
 }
 
 Build Builder::fromSource(const std::string& commit, BuildLane& lane, bool clean, Lock& lock) {

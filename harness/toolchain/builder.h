@@ -1,5 +1,9 @@
 // Gets revisions of a compiler from its git history: from the build cache, ready-made, or by
 // building them.
+//
+// A prebuilt compiler may differ from the recipe's in more than its commit. So where there is a
+// recipe, a clean build is always the recipe's: culprits and reverts are then judged on like
+// against like.
 #pragma once
 
 #include "harness/toolchain/build_hosts.h"
@@ -21,6 +25,9 @@ public:
   unsigned vacancies();
   /// Builds those that are not built, all at once, for build() to find.
   void buildTogether(const Strings& commits);
+
+  /// The revision as `prebuilt` has it, if it does.
+  std::optional<Build> prebuilt(const std::string& commit);
 
   bool isBuilt(const std::string& commit);
   void forgetFailure(const std::string& commit) { failures_.erase(contentOf(commit)); }
@@ -46,6 +53,7 @@ private:
   std::mutex mutex_;
   std::map<std::string, std::string> contents_;
   std::map<std::string, Build> failures_;
+  std::set<std::string> notPrebuilt_;
   int builds_ = 0;
 };
 

@@ -60,21 +60,22 @@ const std::string& Compiler::tip() {
                        "would ever count; correct it",
                        name(), join(config_.paths, ", "), shortId(commit));
   });
-  return tip_ =
-             config_.build.empty() && !config_.prebuilt.empty() ? newestPrebuilt(commit) : commit;
+  return tip_ = config_.prebuilt.empty() ? commit : newestPrebuilt(commit);
 }
 
 /// Whoever builds them is always a few commits behind, and that is no failure of the tip.
 std::string Compiler::newestPrebuilt(const std::string& commit) {
   constexpr int farthest = 200;
-  if (build(commit).succeeded())
+  if (builder_->prebuilt(commit))
     return commit;
   for (const std::string& older : repository().ancestors(commit, farthest, {})) {
-    if (build(older).succeeded()) {
+    if (builder_->prebuilt(older)) {
       log::note("{}: the newest prebuilt revision is {}", name(), shortId(older));
       return older;
     }
   }
+  if (!config_.build.empty())
+    return commit;
   throw Fault("\"prebuilt\" of {} has neither {} nor any of the {} commits before it", name(),
               shortId(commit), farthest);
 }
