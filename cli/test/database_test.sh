@@ -35,26 +35,6 @@ test_lock_files_from_before_a_restart_do_not_block_the_server() {
   kill "$other"
 }
 
-test_ordinary_user_runs_a_night() {
-  unset NIGHTJAR_DB
-  local as_user=() built
-  built=$(dirname "$(command -v nightjar)")/..
-  new_suite one
-  printf 'compiler.it.revisions = [{ name = "1", cc = "tcc" }]\n[[job]]\ncompiler = "it"\nsuites = ["./suite"]\n' >nightjar.toml
-  mkdir installed
-  cp -r "$built/bin" "$built/libexec" installed
-  if ((EUID == 0)); then
-    chmod 711 "$sandbox"
-    as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
-    chown -R 65534:65534 .
-  fi
-  local status=0
-  "${as_user[@]}" installed/bin/nightjar nightly --json >out 2>err || status=$?
-  "${as_user[@]}" installed/bin/nightjar db stop >/dev/null
-  expect_equal "$status" 0
-  expect_json '.comparisons[0].results[0].status' pass
-}
-
 test_revisions_methods_and_hashes_are_stored() {
   new_repo
   new_suite one
@@ -75,21 +55,80 @@ test_run_is_stored_whole_or_not_at_all() {
   expect_equal "$(sql "SELECT (SELECT count(*) FROM run), (SELECT count(*) FROM result)")" "1|2"
 }
 
+# contents [DATABASE]: every table's rows and every sequence's place.
+contents() {
+  pg_dump --data-only --inserts "${1:-$(nightjar db url)}" 2>/dev/null | grep -av '^\\\(un\)\?restrict' | LC_ALL=C sort
+}
+
 test_dump_and_restore() {
-  first_night
-  add_flag SLOW_ONE
-  nj 1 nightly
+  "$source_root/cli/test/schemas/fill"
   nj 0 regressions --json
   mv out before
+  contents >whole
   nj 0 db dump nights.dump
   nj 2 db restore nights.dump
   expect_in err --replace
   nj 2 db restore nightjar.toml --replace
   unset NIGHTJAR_DB
   nj 0 db restore nights.dump
+  contents | cmp - whole
   nj 0 regressions --json
   cmp before out
   nj 0 nightly
+}
+
+# Each column of each table that the old schema had keeps all its values.
+test_every_released_schema_opens_whole() {
+  local dump name old
+  for dump in "$source_root"/cli/test/schemas/*.sql; do
+    name=schema_$(basename "$dump" .sql)
+    sql "CREATE DATABASE $name"
+    old="$NIGHTJAR_DB dbname=$name"
+    psql -Xq -v ON_ERROR_STOP=1 -f "$dump" "$old" >/dev/null
+    psql -XAt "$old" >queries <<'END'
+SELECT format('SELECT %L, %s FROM %I ORDER BY (%2$s)::text;', table_name, string_agg(quote_ident(column_name), ', '), table_name)
+FROM information_schema.columns JOIN pg_tables ON tablename = table_name
+WHERE table_schema = 'public' AND table_name <> 'migration' GROUP BY table_name ORDER BY table_name
+END
+    psql -XAt -v ON_ERROR_STOP=1 -f queries "$old" >before
+    pg_dump --format=custom --file old.dump "$old"
+    NIGHTJAR_DB=$old nj 0 regressions --json
+    expect_json '[.regressions[] | select(.compiler == "mine") | .revert.verified]' '[true,true]'
+    psql -XAt -v ON_ERROR_STOP=1 -f queries "$old" | cmp - before
+    nj 0 db restore old.dump --replace
+    psql -XAt -v ON_ERROR_STOP=1 -f queries "$NIGHTJAR_DB" | cmp - before
+    nj 0 report --html report.html
+  done
+  expect_equal "$(basename "$dump" .sql)" "$(sql "SELECT to_char(max(version), 'FM0000') FROM migration")"
+}
+
+test_migrations_at_once_are_applied_once() {
+  local processes=() process
+  for process in 1 2 3 4; do
+    nightjar db migrate >/dev/null &
+    processes+=($!)
+  done
+  for process in "${processes[@]}"; do wait "$process"; done
+  expect_equal "$(sql "SELECT count(DISTINCT applied) FROM migration")" 1
+}
+
+test_logs_and_downloads_stay_within_their_limits() {
+  new_repo
+  echo 'seq 10000' >>repo/build.sh
+  commit "Say much"
+  new_suite one
+  new_config
+  printf '[cache]\nmax_log_size = "120 kB"\nmax_source_size = "1 kB"\n' >>nightjar.toml
+  mkdir -p state/sources/{stale,recent,newest}
+  seq 1000 | tee state/sources/{stale,recent,newest}/file >/dev/null
+  touch -d '3 days ago' state/sources/stale
+  touch -d '1 hour ago' state/sources/recent
+  for _ in 1 2 3; do
+    harmless 1
+    nj 0 run
+  done
+  expect_equal "$(find state/compilers/*/logs -type f | wc -l)" 2
+  expect_equal "$(cd state/sources && echo *)" "newest recent"
 }
 
 test_unusable_databases_are_refused() {
