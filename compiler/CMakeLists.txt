@@ -28,6 +28,7 @@ if(EXISTS ${llvm_bindir}/ld.lld)
   target_link_options(nj_codegen INTERFACE -B${llvm_bindir} -fuse-ld=lld)
 endif()
 if(NOT NIGHTJAR_SANITIZE)
+  target_sources(nj_tools PRIVATE tools/small_heap.cpp)
   target_link_options(nj_tools INTERFACE -static LINKER:--gc-sections)
 endif()
 
