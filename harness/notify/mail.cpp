@@ -22,7 +22,7 @@ std::string escaped(char letter) {
 std::string encodeSubject(const std::string& subject) {
   constexpr std::size_t longestPlain = 900;
   constexpr std::size_t longestWord = 42;
-  const std::string text = printable(join(splitWords(subject), " "));
+  std::string text = printable(join(splitWords(subject), " "));
   if (text.size() < longestPlain && std::ranges::all_of(text, isPlain) && !contains(text, "=?"))
     return text;
   Strings words = {""};
@@ -79,7 +79,7 @@ std::string addressOfAuthor(const std::string& author, const Strings& allowedDom
   const std::size_t start = author.rfind('<');
   if (start == std::string::npos || !author.ends_with('>'))
     return "";
-  const std::string address = author.substr(start + 1, author.size() - start - 2);
+  std::string address = author.substr(start + 1, author.size() - start - 2);
   const bool allowed =
       allowedDomains.empty() || std::ranges::any_of(allowedDomains, [&](const std::string& domain) {
         return lowered(address).ends_with("@" + lowered(domain));
