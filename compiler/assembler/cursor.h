@@ -11,8 +11,8 @@
 
 namespace nj::assembler {
 
-/// A fault in the input. The assembler reports it with file, line and a caret under `where`, or under
-/// the statement if that points elsewhere, and goes on with the next statement.
+/// A fault in the input. The assembler reports it with file, line and a caret under `where`, or
+/// under the statement if that points elsewhere, and goes on with the next statement.
 class SyntaxError : public std::runtime_error {
 public:
   SyntaxError(const char* place, const std::string& message)

@@ -1,7 +1,8 @@
 // Turns inline assembly into text for the listing.
 //
-// A module that has any is printed and then assembled, as GCC does it. So labels, macros and section
-// switches work from one statement to the next, and the assembler relaxes the branches round them.
+// A module that has any is printed and then assembled, as GCC does it. So labels, macros and
+// section switches work from one statement to the next, and the assembler relaxes the branches
+// round them.
 #pragma once
 
 #include "compiler/mc/object.h"

@@ -45,8 +45,7 @@ struct ModuleWriter::State {
   const Emitter& emitter;
   OutputOptions options;
   const llvm::DataLayout& layout = module.getDataLayout();
-  Object object{emitter,
-                options.fileType == FileType::Assembly || hasAssemblyText(module)};
+  Object object{emitter, options.fileType == FileType::Assembly || hasAssemblyText(module)};
   SymbolTable symbols{module, object};
   SourceMap sources{object};
   /// What the linker must keep even if nothing refers to it.

@@ -2,7 +2,8 @@
 //
 // Shared code does the rest: alternatives, ties, early clobbers, and the constraints that mean the
 // same everywhere (i n s X g p, m o V < >, and digits). An emitter lists the text that
-// expandAssembly() in mc/inline_assembly.h gives it, and the module then goes through the assembler.
+// expandAssembly() in mc/inline_assembly.h gives it, and the module then goes through the
+// assembler.
 #pragma once
 
 #include "compiler/machine/function.h"

@@ -24,7 +24,9 @@ void f(int x) {
   __asm__("mov r11, %0" : : "r"(sized) : "r11");
 #else
   // CROWDED: cannot compile {{.*}} more registers than there are
-  __asm__("add %0, %1" : "+&r"(x) : "r"(x + 1)
+  __asm__("add %0, %1"
+          : "+&r"(x)
+          : "r"(x + 1)
           : "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r12", "lr");
 #endif
 }

@@ -8,10 +8,23 @@
 #include <stdint.h>
 #include <stdio.h>
 
-volatile uint64_t integers[] = {0, 1, 0x7FFF, 0x8000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0x100000000,
-                                0x0123456789ABCDEF, 0x7FFFFFFFFFFFFFFF, 0x8000000000000000,
-                                0x8000000000000401, 0x8000008000000001, 0xFFFFFFFF80000000, -1};
-volatile double floats[] = {0, 0.75, 2147483648.0, 4294967040.0, 0x1p63 - 0x1p39, 0x1p63, 0x1.fffffep63};
+volatile uint64_t integers[] = {0,
+                                1,
+                                0x7FFF,
+                                0x8000,
+                                0x7FFFFFFF,
+                                0x80000000,
+                                0xFFFFFFFF,
+                                0x100000000,
+                                0x0123456789ABCDEF,
+                                0x7FFFFFFFFFFFFFFF,
+                                0x8000000000000000,
+                                0x8000000000000401,
+                                0x8000008000000001,
+                                0xFFFFFFFF80000000,
+                                -1};
+volatile double floats[] = {0,      0.75,         2147483648.0, 4294967040.0, 0x1p63 - 0x1p39,
+                            0x1p63, 0x1.fffffep63};
 volatile double specials[] = {-0.0, 1, -INFINITY, NAN};
 
 #define EACH(name, list) for (unsigned name = 0; name < sizeof list / sizeof *list; ++name)
@@ -26,9 +39,12 @@ int main(void) {
     SHOW(a ? __builtin_ctzl(a) : 64), SHOW(w ? __builtin_ctz(w) : 32);
     SHOW(a ? __builtin_clzl(a) : 64), SHOW(~w ? __builtin_clz(~w) : 32);
     SHOW(__builtin_bswap64(a)), SHOW(__builtin_bswap32(w)), SHOW(__builtin_bswap16(w));
-    SHOW(a >> 31 & 0x1FFFFFFFF), SHOW(w >> 3 & 0xFFFFF), SHOW(a & ~0xFFFF0000ul), SHOW((int)(w & 0x8000FFFF));
-    SHOW((int64_t)(a << 23) >> 23), SHOW((int8_t)a), SHOW((int16_t)w), SHOW(a * 0xFF00), SHOW((int)(w * 15));
-    SHOW(a > 0x7FFE), SHOW(a <= 0x7FFF), SHOW((int)w >= -0x8000), SHOW(w > 0xFFFFFFFE), SHOW(w == 0x8000);
+    SHOW(a >> 31 & 0x1FFFFFFFF), SHOW(w >> 3 & 0xFFFFF), SHOW(a & ~0xFFFF0000ul),
+        SHOW((int)(w & 0x8000FFFF));
+    SHOW((int64_t)(a << 23) >> 23), SHOW((int8_t)a), SHOW((int16_t)w), SHOW(a * 0xFF00),
+        SHOW((int)(w * 15));
+    SHOW(a > 0x7FFE), SHOW(a <= 0x7FFF), SHOW((int)w >= -0x8000), SHOW(w > 0xFFFFFFFE),
+        SHOW(w == 0x8000);
     EACH(j, integers) {
       const uint64_t b = integers[j];
       SHOW((unsigned __int128)a * b >> 64), SHOW((__int128)(int64_t)a * (int64_t)b >> 64);
@@ -44,7 +60,8 @@ int main(void) {
   }
   EACH(i, specials) EACH(j, specials) {
     const double a = specials[i], b = specials[j];
-    printf("\n%d%d%d%d%d%d%d", a < b, a <= b, a == b, a != b, !(a < b), islessgreater(a, b), isunordered(a, b));
+    printf("\n%d%d%d%d%d%d%d", a < b, a <= b, a == b, a != b, !(a < b), islessgreater(a, b),
+           isunordered(a, b));
     printf(" %a %a %a", fabs(-a), copysign(a, b), a > b ? a : b);
   }
   static const int modes[] = {FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD, FE_TONEAREST};

@@ -12,16 +12,17 @@
     T expected = 4;                                                                                \
     cells[i - 1] = cells[i + 1] = 0x55;                                                            \
     __atomic_store_n(place, -2, ORDER);                                                            \
-    assert(__atomic_fetch_add(place, 5, ORDER) == (T)-2);                                          \
+    assert(__atomic_fetch_add(place, 5, ORDER) == (T) - 2);                                        \
     assert(__atomic_fetch_sub(place, 4, ORDER) == 3);                                              \
-    assert(__atomic_fetch_and(place, 12, ORDER) == (T)-1);                                         \
+    assert(__atomic_fetch_and(place, 12, ORDER) == (T) - 1);                                       \
     assert(__atomic_fetch_or(place, 3, ORDER) == 12);                                              \
     assert(__atomic_fetch_xor(place, 9, ORDER) == 15);                                             \
     assert(__atomic_fetch_nand(place, 3, ORDER) == 6);                                             \
     assert(!__atomic_compare_exchange_n(place, &expected, 1, 0, ORDER, ORDER));                    \
-    assert(expected == (T)-3 && __atomic_compare_exchange_n(place, &expected, -7, 0, ORDER, ORDER)); \
-    assert(__atomic_fetch_max(place, 2, ORDER) == (T)-7);                                          \
-    assert(__atomic_exchange_n(place, 0, ORDER) == ((T)-7 > 2 ? (T)-7 : 2));                       \
+    assert(expected == (T) - 3 &&                                                                  \
+           __atomic_compare_exchange_n(place, &expected, -7, 0, ORDER, ORDER));                    \
+    assert(__atomic_fetch_max(place, 2, ORDER) == (T) - 7);                                        \
+    assert(__atomic_exchange_n(place, 0, ORDER) == ((T) - 7 > 2 ? (T) - 7 : 2));                   \
     assert(__atomic_load_n(place, ORDER) == 0 && cells[i - 1] == 0x55 && cells[i + 1] == 0x55);    \
   }
 
@@ -37,8 +38,13 @@ static void* work(void* own) {
 }
 
 int main(void) {
-  CHECK_TYPE(int8_t) CHECK_TYPE(uint8_t) CHECK_TYPE(int16_t) CHECK_TYPE(uint16_t)
-  CHECK_TYPE(int32_t) CHECK_TYPE(uint32_t) CHECK_TYPE(int64_t)
+  CHECK_TYPE(int8_t);
+  CHECK_TYPE(uint8_t);
+  CHECK_TYPE(int16_t);
+  CHECK_TYPE(uint16_t);
+  CHECK_TYPE(int32_t);
+  CHECK_TYPE(uint32_t);
+  CHECK_TYPE(int64_t);
   pthread_t thread;
   pthread_create(&thread, 0, work, &bytes[0]);
   work(&bytes[1]);

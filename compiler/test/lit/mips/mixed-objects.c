@@ -19,30 +19,47 @@
 #include <stdarg.h>
 
 typedef long double Quad;
-typedef struct { Quad q; } Wrapped;
-typedef struct { float f; double d; } Floats;
-typedef struct { int i; double d; } Mixed;
-typedef struct { long words[11]; } Large;
+typedef struct {
+  Quad q;
+} Wrapped;
+typedef struct {
+  float f;
+  double d;
+} Floats;
+typedef struct {
+  int i;
+  double d;
+} Mixed;
+typedef struct {
+  long words[11];
+} Large;
 
 #ifdef CALLEE
-#define BODY(...) { __VA_ARGS__; }
+#define BODY(...)                                                                                  \
+  {                                                                                                \
+    __VA_ARGS__;                                                                                   \
+  }
 #else
-#define BODY(...) ;
+#define BODY(...)
 #endif
 
-Quad quads(int a, Quad b, float c, Quad d, Quad onStack) BODY(return a + b * 2 + c * 4 + d * 8 + onStack * 16)
-Wrapped wrapped(int a, Wrapped b) BODY(return (Wrapped){a + b.q})
-Floats floats(float a, Floats b, Mixed c) BODY(return (Floats){a + b.f + c.i, b.d + c.d})
-_Complex float pair(_Complex float a, _Complex double b) BODY(return a * 2 + b)
-_Complex long double quadPair(int a, _Complex long double b) BODY(return a + b)
-__int128 wide(int a, __int128 b, int c, __int128 d, __int128 onStack) BODY(return a + b + c + d - onStack)
-Large split(int a, int b, int c, Large d, int e) BODY(d.words[0] += a + b + c; d.words[10] += e; return d)
-unsigned extended(unsigned a, signed char b, long c, long d, long e, long f, long g, long h, unsigned onStack,
-                  float last) BODY(return a == onStack && last == 2.5f ? a + b : 0)
-Quad variadic(double first, ...) BODY(
-    va_list list; va_start(list, first); Quad sum = first + va_arg(list, double);
-    sum += va_arg(list, int); sum += va_arg(list, Quad); sum += va_arg(list, Mixed).d;
-    sum += va_arg(list, Quad); return sum + (long)va_arg(list, __int128))
+Quad quads(int a, Quad b, float c, Quad d, Quad onStack)
+    BODY(return a + b * 2 + c * 4 + d * 8 + onStack * 16);
+Wrapped wrapped(int a, Wrapped b) BODY(return (Wrapped){a + b.q});
+Floats floats(float a, Floats b, Mixed c) BODY(return (Floats){a + b.f + c.i, b.d + c.d});
+_Complex float pair(_Complex float a, _Complex double b) BODY(return a * 2 + b);
+_Complex long double quadPair(int a, _Complex long double b) BODY(return a + b);
+__int128 wide(int a, __int128 b, int c, __int128 d, __int128 onStack)
+    BODY(return a + b + c + d - onStack);
+Large split(int a, int b, int c, Large d, int e)
+    BODY(d.words[0] += a + b + c; d.words[10] += e; return d);
+unsigned extended(unsigned a, signed char b, long c, long d, long e, long f, long g, long h,
+                  unsigned onStack, float last)
+    BODY(return a == onStack && last == 2.5f ? a + b : 0);
+Quad variadic(double first, ...)
+    BODY(va_list list; va_start(list, first); Quad sum = first + va_arg(list, double);
+         sum += va_arg(list, int); sum += va_arg(list, Quad); sum += va_arg(list, Mixed).d;
+         sum += va_arg(list, Quad); return sum + (long)va_arg(list, __int128));
 
 #ifndef CALLEE
 int main(void) {

@@ -13,7 +13,9 @@
 typedef float Floats __attribute__((vector_size(16)));
 
 static uint64_t words[2] = {3, 4};
-APART int twice(int x) { return 2 * x; }
+APART int twice(int x) {
+  return 2 * x;
+}
 
 APART void fixedRegisters(uint64_t a) {
   uint64_t low, high;
@@ -38,7 +40,8 @@ APART void fixedRegisters(uint64_t a) {
 
   unsigned eax, ebx, ecx, edx;
   assert(__get_cpuid(1, &eax, &ebx, &ecx, &edx) && (edx & bit_SSE2));
-  __asm__ volatile("xor %%ebx, %%ebx; xor %%r12d, %%r12d; pxor %%xmm8, %%xmm8" ::: "ebx", "r12", "xmm8");
+  __asm__ volatile("xor %%ebx, %%ebx; xor %%r12d, %%r12d; pxor %%xmm8, %%xmm8" ::
+                       : "ebx", "r12", "xmm8");
   assert(a == ~0ULL);
 }
 

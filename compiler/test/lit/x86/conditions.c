@@ -1,6 +1,6 @@
 // Every way in which selection tests a value, on the values at which the ways could differ: narrow
-// and folded comparisons, bit tests, carries, and floats with NaNs and both zeros. Both compilers get
-// the same IR.
+// and folded comparisons, bit tests, carries, and floats with NaNs and both zeros. Both compilers
+// get the same IR.
 // RUN: clang-19 %for-x86 -O1 -fwrapv -w -c -emit-llvm %s -o %t.bc
 // RUN: clang-19 %for-x86 -O0 %t.bc -o %t.theirs && %t.theirs > %t.expected
 // RUN: njcc %for-x86 -fPIC -mllvm -verify %t.bc -o %t && %t | diff %t.expected -
@@ -8,6 +8,9 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
+
+// The macros below are tables, which a formatter takes for calls.
+// clang-format off
 
 #define COUNT(ARRAY) (sizeof(ARRAY) / sizeof *(ARRAY))
 #define BARRIER __asm__ volatile("" ::: "memory")

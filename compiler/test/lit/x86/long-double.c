@@ -12,7 +12,8 @@
 #define NOINLINE __attribute__((noinline))
 #define EACH(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9)
 
-static volatile long double input[10] = {0.1L, -2, 3e100L, 4.5L, 1, 0, -7e-4000L, 8, 1e18L, 1.0L / 3};
+static volatile long double input[10] = {0.1L, -2,        3e100L, 4.5L,  1,
+                                         0,    -7e-4000L, 8,      1e18L, 1.0L / 3};
 
 NOINLINE static long double crowded(int rounds) {
 #define LOAD(i) long double v##i = input[i];
@@ -34,10 +35,16 @@ NOINLINE static long double rotated(long double a, long double b, long double c,
     const long double kept = a;
     a = b, b = c, c = kept;
     switch (n % 5) {
-    case 0: return a - c;
-    case 1: a = b / 3; break;
-    case 2: b = 2 / (c * c + 1); break;
-    case 3: c = rotated(c, a, 1, n / 2);
+    case 0:
+      return a - c;
+    case 1:
+      a = b / 3;
+      break;
+    case 2:
+      b = 2 / (c * c + 1);
+      break;
+    case 3:
+      c = rotated(c, a, 1, n / 2);
     }
   }
   return b;

@@ -1,5 +1,6 @@
 // The processor traps after every instruction, and from each the unwinder must find its way back
-// with the caller's saved registers: in prologues, epilogues and early exits of every kind of frame.
+// with the caller's saved registers: in prologues, epilogues and early exits of every kind of
+// frame.
 // RUN: njcc %for-x86 -O2 -mllvm -verify %s -o %t && %t
 // RUN: njcc %for-x86 -O2 -fno-omit-frame-pointer -fPIC %s -o %t && %t
 
@@ -8,7 +9,8 @@
 #include <unwind.h>
 
 #define NOINLINE __attribute__((noinline))
-#define EACH(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15)
+#define EACH(F)                                                                                    \
+  F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15)
 #define LOAD(i) const int v##i = input[i];
 #define ADD(i) +v##i* input[i]
 

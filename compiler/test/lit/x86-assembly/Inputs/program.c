@@ -15,17 +15,27 @@ short samples[64];
 
 #define APART __attribute__((noinline))
 
-APART static int step(int x) { return x * 3 + own[x & 1]++; }
-APART int near(int x) { return step(x + shared); }
+APART static int step(int x) {
+  return x * 3 + own[x & 1]++;
+}
+APART int near(int x) {
+  return step(x + shared);
+}
 
 APART int choose(int x, unsigned char byte) {
   switch (x) {
-  case 0: return byte >> x;
-  case 1: return __builtin_ctz(byte);
-  case 2: return __builtin_bswap32(byte);
-  case 3: return byte / (x + shared);
-  case 4: return near(byte);
-  default: return -1;
+  case 0:
+    return byte >> x;
+  case 1:
+    return __builtin_ctz(byte);
+  case 2:
+    return __builtin_bswap32(byte);
+  case 3:
+    return byte / (x + shared);
+  case 4:
+    return near(byte);
+  default:
+    return -1;
   }
 }
 
@@ -39,7 +49,9 @@ APART long double sum(int count, ...) {
   return total < 0 ? -total : total;
 }
 
-APART long last(struct Large large) { return large.words[39]; }
+APART long last(struct Large large) {
+  return large.words[39];
+}
 
 int main(int one, char** arguments) {
   struct Large large;
@@ -55,5 +67,6 @@ int main(int one, char** arguments) {
   for (int i = 0; i < 6; ++i)
     atomic_fetch_add(&counter, choose(i, 12 * one));
   const __int128 wide = (__int128)last(large) * total << one;
-  printf("%ld %d %g %ld %lx\n", counter, total, energy[63 * one], (long)sum(2, 9.0, 30.0), (long)(wide >> 64));
+  printf("%ld %d %g %ld %lx\n", counter, total, energy[63 * one], (long)sum(2, 9.0, 30.0),
+         (long)(wide >> 64));
 }
