@@ -99,8 +99,8 @@ void Assembler::dispatch(Cursor& cursor) {
     if (wantsText() && printed_.size() == printedBefore) {
       Cursor again = whole;
       const std::string word(again.word());
-      print("\t" + word + (word.empty() || again.atEnd() ? "" : "\t") +
-            std::string(again.takeRest()));
+      const std::string operands(again.takeRest());
+      print("\t" + word + (word.empty() || operands.empty() ? "" : "\t") + operands);
     }
   };
   if (takeAssignment(cursor))
