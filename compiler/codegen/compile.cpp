@@ -17,7 +17,7 @@ namespace {
 
 class Pipeline {
 public:
-  Pipeline(llvm::Module& module, OutputOptions output, PassRunner& passes)
+  Pipeline(llvm::Module& module, const OutputOptions& output, PassRunner& passes)
       : target_(findTarget(module.getTargetTriple())), passes_(passes),
         writer_(module, target_, output), code_(target_.description),
         selector_(module, target_, writer_, code_, output.positionIndependent) {}
@@ -92,7 +92,7 @@ std::string Pipeline::finish() {
 
 } // namespace
 
-std::string compileModule(llvm::Module& module, OutputOptions output, PassRunner& passes) {
+std::string compileModule(llvm::Module& module, const OutputOptions& output, PassRunner& passes) {
   Pipeline pipeline(module, output, passes);
   for (llvm::Function& function : module) {
     if (function.isDeclarationForLinker())

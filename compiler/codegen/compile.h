@@ -7,6 +7,6 @@
 namespace nj {
 
 /// Changes the module on the way. Throws Unsupported, naming the function and the construct.
-std::string compileModule(llvm::Module& module, OutputOptions output, PassRunner& passes);
+std::string compileModule(llvm::Module& module, const OutputOptions& output, PassRunner& passes);
 
 } // namespace nj
