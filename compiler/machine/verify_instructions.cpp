@@ -134,7 +134,7 @@ private:
       return;
     for (unsigned i = count; i < operands_.size(); ++i)
       if (operands_[i].tiedTo < 0 && operands_[i].kind != Kind::Clobbers &&
-          !(operands_[i].isRegister() && !isVirtual(operands_[i].id)))
+          (!operands_[i].isRegister() || isVirtual(operands_[i].id)))
         report(i, "is one too many");
   }
 
