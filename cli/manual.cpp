@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace nightjar::cli {
 namespace {
 
@@ -55,9 +57,9 @@ Strings wordsAfter(const CommandHelp& command) {
 std::string cases(const std::vector<CommandHelp>& commands, std::string_view offer) {
   std::string text;
   // The longest path first.
-  for (auto command = commands.rbegin(); command != commands.rend(); ++command)
-    text += fmt::format("    \"{} \"*) {}({}) ;;\n", command->path, offer,
-                        join(wordsAfter(*command), " "));
+  for (const CommandHelp& command : std::views::reverse(commands))
+    text += fmt::format("    \"{} \"*) {}({}) ;;\n", command.path, offer,
+                        join(wordsAfter(command), " "));
   return text;
 }
 
