@@ -139,6 +139,8 @@ Build Builder::fromSource(const std::string& commit, BuildLane& lane, bool clean
     return outcome;
   };
   const auto attempt = [&] {
+    // Without a recipe, the checkout is the build.
+    builds_ += config_.build.empty() ? 1 : 0;
     return retryingLosses([&] {
       if (!lock)
         lock.lock();
