@@ -8,6 +8,7 @@ import http.client
 import json
 import threading
 import time
+import urllib.error
 import urllib.parse
 import urllib.request
 
@@ -110,6 +111,10 @@ class Serve(Command):
             try:
                 with client.open(f"{url}/db_default/v4/nts/submitRun", form.encode()) as reply:
                     require(json.load(reply)["success"], f"{report.name} was refused")
+            except urllib.error.HTTPError as refusal:
+                # The server was stopped between its commit and its answer.
+                if refusal.code >= 500 or b"Duplicate submission" not in refusal.read():
+                    return
             except (OSError, ValueError, http.client.HTTPException):
                 return
             acknowledged.append(report.stem)
