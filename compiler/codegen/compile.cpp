@@ -37,8 +37,11 @@ private:
 };
 
 void Pipeline::inspectIr(const llvm::Function& function, std::string_view pass, bool print) const {
-  if (print)
-    llvm::errs() << "*** after " << pass << ": " << function.getName() << "\n" << function;
+  if (print) {
+    // Standard error has no buffer of its own, and would be written word by word.
+    llvm::buffer_ostream out(llvm::errs());
+    out << "*** after " << pass << ": " << function.getName() << "\n" << function;
+  }
   std::string problems;
   llvm::raw_string_ostream stream(problems);
   if (passes_.options().verify && llvm::verifyFunction(function, &stream))

@@ -20,6 +20,7 @@ std::uint32_t ArgumentPlaces::onStack(std::uint64_t bytes, unsigned alignment) {
   if (offset + bytes > INT32_MAX / 2)
     throw Unsupported("a call with more than 1 GiB of arguments");
   stackBytes_ = offset + roundUp(bytes, target_.wordBytes);
+  stackAlignment_ = std::max(stackAlignment_, alignment);
   return offset;
 }
 
@@ -65,6 +66,9 @@ ArgumentPlaces::Spread ArgumentPlaces::nextAggregate(std::uint64_t bytes, unsign
   const std::uint64_t words = (bytes + target_.wordBytes - 1) / target_.wordBytes;
   if (words == 0)
     return {{}, stackBytes_};
+  if (alignment > convention_.mostAggregateAlignment)
+    throw Unsupported("a byval argument aligned to more than " +
+                      std::to_string(convention_.mostAggregateAlignment) + " bytes");
   std::span<const Register> registers;
   if (convention_.splitsAggregates) {
     // In any convention, since the callee stores these registers to get the aggregate's address.
@@ -77,8 +81,7 @@ ArgumentPlaces::Spread ArgumentPlaces::nextAggregate(std::uint64_t bytes, unsign
   }
   if (registers.size() == words)
     return {registers, stackBytes_};
-  return {registers, onStack((words - registers.size()) * target_.wordBytes,
-                             std::min<unsigned>(alignment, convention_.mostAggregateAlignment))};
+  return {registers, onStack((words - registers.size()) * target_.wordBytes, alignment)};
 }
 
 } // namespace nj::dag

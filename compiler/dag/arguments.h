@@ -36,6 +36,8 @@ public:
   /// How many registers hold floats or vectors.
   unsigned floatCount() const { return floatCount_; }
   std::uint32_t stackBytes() const { return stackBytes_; }
+  /// What the address of the stack arguments must be a multiple of.
+  unsigned stackAlignment() const { return stackAlignment_; }
 
 private:
   Register nextInteger(unsigned alignment);
@@ -51,6 +53,7 @@ private:
   UnitMask usedFloats_ = 0;
   unsigned floatCount_ = 0;
   std::uint32_t stackBytes_ = 0;
+  unsigned stackAlignment_ = 1;
 };
 
 } // namespace nj::dag

@@ -78,6 +78,7 @@ Scalars Builder::emitCall(Value callee, llvm::SmallVectorImpl<Argument>& argumen
     }
   }
   code_.frame.outgoingBytes = std::max(code_.frame.outgoingBytes, places.stackBytes());
+  code_.frame.outgoingAlignment = std::max(code_.frame.outgoingAlignment, places.stackAlignment());
   if (signature.isVariadic && convention.floatCountRegister != noRegister) {
     values.push_back(dag_.constant(Type::integer(32), places.floatCount()));
     registers.push_back(convention.floatCountRegister);

@@ -39,7 +39,9 @@ struct CallingConvention {
   bool splitsAggregates = false;
   /// No argument is aligned to more than this on the stack, but for a `byval` aggregate.
   std::uint8_t mostAlignment = 8;
-  std::uint8_t mostAggregateAlignment = 8;
+  /// A `byval` aggregate that asks for more is refused. If this exceeds the stack's alignment,
+  /// frame lowering must heed Frame::outgoingAlignment.
+  std::uint16_t mostAggregateAlignment = 8;
   /// The address for a result in memory comes back in the first result register.
   bool returnsResultAddress = false;
 

@@ -229,6 +229,8 @@ struct Frame {
   std::vector<Slot> slots;
   /// Room at the stack pointer for the stack arguments of any call.
   std::uint32_t outgoingBytes = 0;
+  /// What the stack pointer must be a multiple of at those calls.
+  std::uint32_t outgoingAlignment = 1;
   /// Room just below the incoming arguments, where the body stores argument registers (for varargs
   /// and split aggregates) through Argument slots at negative offsets. A multiple of the word size.
   std::uint32_t savedArgumentBytes = 0;

@@ -45,8 +45,6 @@ class MachineHooks {
 public:
   virtual ~MachineHooks() = default;
 
-  /// The registers that the frame will need for itself, such as a frame pointer.
-  virtual UnitMask frameRegisters(const Frame& frame) const = 0;
   /// Places the slots, adds prologues and epilogues, and replaces Slot operands and pseudos.
   virtual void lowerFrame(Function& function, const FrameRegion& region) const = 0;
   /// Whether an instruction that names no slot, stack pointer or saved register still must come

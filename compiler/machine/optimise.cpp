@@ -1,5 +1,6 @@
 #include "compiler/machine/optimise.h"
 
+#include "compiler/machine/frame_layout.h"
 #include "compiler/machine/passes.h"
 
 namespace nj {
@@ -29,7 +30,7 @@ void runTargetPasses(TargetPass::When when, Function& function, const MachineHoo
 } // namespace
 
 void optimiseSsa(Function& function, const MachineHooks& hooks, PassRunner& passes) {
-  function.reserved |= hooks.frameRegisters(function.frame);
+  function.reserved |= frameRegisters(function);
   std::optional<FlowGraph> graph;
   passes.timed("frequencies", [&] {
     graph = flowGraphOf(function);

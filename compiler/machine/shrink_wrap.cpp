@@ -1,6 +1,7 @@
 // Keeps the frame out of early exits. Once built, a frame stays until the function returns, so the
 // region is every block that needs it and all that follows. A short exit that is shared by both
 // sides is copied.
+#include "compiler/machine/frame_layout.h"
 #include "compiler/machine/passes.h"
 #include "compiler/machine/unit_liveness.h"
 
@@ -118,7 +119,7 @@ private:
 } // namespace
 
 std::optional<FrameRegion> shrinkWrap(Function& function, const MachineHooks& hooks) {
-  if (hooks.frameRegisters(function.frame) != 0 || function.frame.callsReturnsTwice ||
+  if (frameRegisters(function) != 0 || function.frame.callsReturnsTwice ||
       needsFrame(function, hooks, *function.layout.front()))
     return std::nullopt;
   return Wrapper(function, hooks).run();

@@ -16,6 +16,9 @@ constexpr float lengthBias = 50;
 constexpr unsigned mostGenerations = 2;
 /// A piece that has been evicted this often evicts no more.
 constexpr unsigned mostEvictions = 6;
+/// For thinOut(): how many pieces may cover the average point, and the gap that ends a run of uses.
+constexpr std::int64_t largestCrowd = 256;
+constexpr Point widestGapInCrowd = 32;
 
 class Assigner {
 public:
@@ -44,6 +47,7 @@ public:
       pieces_.push_back({id, ranges_.values[id].firstSegment, ranges_.values[id].endSegment});
       first.push_back(weigh(id));
     }
+    thinOut(first);
     // Most pieces are placed at the first try and need no heap.
     std::ranges::sort(first);
     while (!first.empty() || !queue_.empty()) {
@@ -53,7 +57,7 @@ public:
         first.pop_back();
       else
         queue_.pop();
-      place(~static_cast<PieceId>(entry));
+      place(pieceOf(entry));
     }
     for (const PieceId id : hinted_)
       followHints(id);
@@ -75,6 +79,7 @@ private:
   static Entry entryFor(Rank rank, std::uint32_t priority, PieceId id) {
     return Entry{rank} << 62 | Entry{priority & 0x3FFFFFFF} << 32 | ~id;
   }
+  static PieceId pieceOf(Entry entry) { return ~static_cast<PieceId>(entry); }
   UnitMask unitsOf(Register reg) const { return target_.registers[reg].units; }
   const Candidates& candidatesFor(const Piece& piece) const {
     return candidates_[ranges_.values[piece.value].registerClass];
@@ -118,6 +123,35 @@ private:
       return entryFor(Hinted, length, id);
     return local ? entryFor(Local, ~ranges_.segments[piece.firstSegment].start, id)
                  : entryFor(Global, length, id);
+  }
+
+  std::int64_t lengthOfSegmentsFrom(std::size_t first) const {
+    std::int64_t length = 0;
+    for (const Segment& segment : std::span(ranges_.segments).subspan(first))
+      length += segment.end - segment.start;
+    return length;
+  }
+
+  /// Placing a piece takes time by its length, which is quadratic if thousands are live at once.
+  /// Few of those could keep a register, so the least dense are cut up without a try.
+  void thinOut(std::vector<Entry>& entries) {
+    std::int64_t excess = lengthOfSegmentsFrom(0) - largestCrowd * std::ssize(ranges_.fixed);
+    if (excess <= 0)
+      return;
+    std::ranges::sort(entries, std::greater(), [&](Entry entry) {
+      return std::pair(pieces_[pieceOf(entry)].density, entry);
+    });
+    const auto firstPart = static_cast<PieceId>(pieces_.size());
+    for (; excess > 0 && !entries.empty(); entries.pop_back()) {
+      const Piece piece = pieces_[pieceOf(entries.back())];
+      const std::size_t firstSegment = ranges_.segments.size();
+      splitter().byRun(piece, widestGapInCrowd);
+      excess += lengthOfSegmentsFrom(firstSegment);
+      for (const Segment& segment : occupancy_.segmentsOf(piece))
+        excess -= segment.end - segment.start;
+    }
+    for (PieceId id = firstPart; id < pieces_.size(); ++id)
+      entries.push_back(weigh(id));
   }
 
   /// Lists the registers that would make copies vanish. Returns whether the piece has any copy.
@@ -225,24 +259,28 @@ private:
     }
   }
 
-  /// Takes a copy of the piece, since the list of pieces grows.
-  void split(const Piece& piece) {
+  Splitter& splitter() {
     if (!splitter_)
       splitter_ = std::make_unique<Splitter>(target_, ranges_, occupancy_);
+    return *splitter_;
+  }
+
+  /// Takes a copy of the piece, since the list of pieces grows.
+  void split(const Piece& piece) {
     const std::span<const Register> order = candidatesFor(piece).order;
     auto next = static_cast<PieceId>(pieces_.size());
     if (!split_) {
-      splitter_->byUse(piece);
+      splitter().byUse(piece);
     } else if (isLocal(piece)) {
-      splitter_->atWidestGap(piece, order);
+      splitter().atWidestGap(piece, order);
     } else if (const Register reg = piece.generation < mostGenerations
-                                        ? splitter_->byRegion(piece, order)
+                                        ? splitter().byRegion(piece, order)
                                         : noRegister;
                reg != noRegister) {
       weigh(next);
       assign(next++, reg);
     } else {
-      splitter_->byBlock(piece);
+      splitter().byBlock(piece);
     }
     for (; next < pieces_.size(); ++next)
       queue_.push(weigh(next));

@@ -5,6 +5,7 @@
 #include "compiler/regalloc/leave_ssa.h"
 #include "compiler/support/error.h"
 
+#include <limits>
 #include <optional>
 #include <set>
 
@@ -98,37 +99,40 @@ void AllocationChecker::nameBlock(const Block& block) {
 }
 
 void AllocationChecker::overwrite(Facts& facts, UnitMask units) const {
-  const auto slots = std::ranges::lower_bound(facts, std::pair<Place, Name>(firstVirtual, 0));
+  const auto registers = std::ranges::lower_bound(facts, Fact(0, 0));
   const auto lost = [&](const auto& fact) {
     return (function_.target.registers[fact.first].units & units) != 0;
   };
-  facts.erase(std::remove_if(facts.begin(), slots, lost), slots);
+  facts.erase(std::remove_if(registers, facts.end(), lost), facts.end());
 }
 
 void AllocationChecker::copy(Facts& facts, Place to, Place from) const {
   const auto at = [&](Place place) {
-    return std::ranges::equal_range(facts, place, {}, &Facts::value_type::first);
+    return std::ranges::equal_range(facts, place, {}, &Fact::first);
   };
   Facts copied;
   for (const auto& fact : at(from))
     copied.emplace_back(to, fact.second);
-  if (!isVirtual(to))
+  if (to >= 0)
     overwrite(facts, function_.target.registers[to].units);
   const auto old = at(to);
-  facts.insert(facts.erase(old.begin(), old.end()), copied.begin(), copied.end());
+  if (old.size() == copied.size())
+    std::ranges::copy(copied, old.begin());
+  else
+    facts.insert(facts.erase(old.begin(), old.end()), copied.begin(), copied.end());
 }
 
 void AllocationChecker::step(Facts& facts, const Instruction& instruction) {
   const auto define = [&](Register reg, Name name) {
     overwrite(facts, function_.target.registers[reg].units);
-    facts.emplace(std::ranges::lower_bound(facts, std::pair(reg, name)), reg, name);
+    facts.emplace(std::ranges::lower_bound(facts, Fact(reg, name)), reg, name);
   };
   const std::span<const Operand> operands = instruction.operands();
   if (const auto found = expected_.find(&instruction); found != expected_.end()) {
     const std::vector<Name>& names = found->second;
     const auto holds = [&](unsigned operand, unsigned name) {
       return names[name] == 0 ||
-             std::ranges::binary_search(facts, std::pair(operands[operand].id, names[name]));
+             std::ranges::binary_search(facts, Fact(operands[operand].id, names[name]));
     };
     const bool commuted =
         instruction.has(property::Commutes) &&
@@ -154,10 +158,11 @@ void AllocationChecker::step(Facts& facts, const Instruction& instruction) {
     const auto slot = std::ranges::find(operands, Operand::Kind::Slot, &Operand::kind);
     require(slot != operands.end(), "the allocator adds only copies, repeats and spill code");
     const Operand& data = *std::ranges::find_if(operands, &Operand::isRegister);
+    const Place memory = std::numeric_limits<Place>::min() + slot->id;
     if (data.isDef)
-      copy(facts, data.id, firstVirtual + slot->id);
+      copy(facts, data.id, memory);
     else
-      copy(facts, firstVirtual + slot->id, data.id);
+      copy(facts, memory, data.id);
   }
 }
 

@@ -22,9 +22,11 @@ public:
 
 private:
   using Name = std::uint32_t;
-  /// A physical register, or firstVirtual + a slot.
-  using Place = std::uint32_t;
-  using Facts = std::vector<std::pair<Place, Name>>;
+  /// A physical register, or a negative number for a slot. Sorted facts thus end with those of the
+  /// registers, which change at each instruction without moving those of thousands of slots.
+  using Place = std::int64_t;
+  using Fact = std::pair<Place, Name>;
+  using Facts = std::vector<Fact>;
   struct Renaming {
     Name phi;
     Name input;

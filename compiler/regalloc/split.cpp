@@ -234,14 +234,16 @@ void Splitter::addLocalPiece(const Piece& parent, Segment segment) {
   occupancy_.pieces.push_back({parent.value, first, first + 1});
 }
 
-void Splitter::byBlock(const Piece& piece) {
+void Splitter::byRun(const Piece& piece, Point widestGap) {
+  const std::vector<Use>& uses = ranges_.uses;
   for (std::uint32_t index = piece.firstSegment; index < piece.endSegment; ++index) {
-    Segment segment = ranges_.segments[index];
-    if (!segment.hasUses())
-      continue;
-    segment.start = ranges_.uses[segment.firstUse].start();
-    segment.end = ranges_.uses[segment.endUse - 1].end();
-    addLocalPiece(piece, segment);
+    const Segment segment = ranges_.segments[index];
+    for (std::uint32_t first = segment.firstUse, end = first; first < segment.endUse; first = end) {
+      ++end;
+      while (end < segment.endUse && uses[end].point - uses[end - 1].point <= widestGap)
+        ++end;
+      addLocalPiece(piece, {uses[first].start(), uses[end - 1].end(), segment.block, first, end});
+    }
   }
 }
 
@@ -265,15 +267,6 @@ void Splitter::atWidestGap(const Piece& piece, std::span<const Register> candida
   }
   addLocalPiece(piece, {segment.start, uses[cut - 1].end(), segment.block, segment.firstUse, cut});
   addLocalPiece(piece, {uses[cut].start(), segment.end, segment.block, cut, segment.endUse});
-}
-
-void Splitter::byUse(const Piece& piece) {
-  for (std::uint32_t index = piece.firstSegment; index < piece.endSegment; ++index) {
-    const Segment segment = ranges_.segments[index];
-    for (std::uint32_t at = segment.firstUse; at < segment.endUse; ++at)
-      addLocalPiece(piece,
-                    {ranges_.uses[at].start(), ranges_.uses[at].end(), segment.block, at, at + 1});
-  }
 }
 
 } // namespace nj

@@ -16,12 +16,14 @@ public:
   /// the rest. Returns that register, or none if memory is as good. Its borders go where blocks are
   /// cold, and so round loops and rare calls.
   Register byRegion(const Piece& piece, std::span<const Register> candidates);
-  /// One piece for the uses in each block, with memory in between.
-  void byBlock(const Piece& piece);
+  /// One piece for each run of uses, with memory in between. A run ends with its block, or where
+  /// the next use is more than `widestGap` points away.
+  void byRun(const Piece& piece, Point widestGap);
+  void byBlock(const Piece& piece) { byRun(piece, ~Point{0}); }
   /// For a piece of one segment with several uses: two pieces, with memory in the widest gap.
   void atWidestGap(const Piece& piece, std::span<const Register> candidates);
   /// The last resort: one piece for each use.
-  void byUse(const Piece& piece);
+  void byUse(const Piece& piece) { byRun(piece, 0); }
 
 private:
   /// A segment, as byRegion() sees it.

@@ -33,6 +33,15 @@ struct RegisterRow {
   std::array<std::uint8_t, 2> subs = {};
 };
 
+/// The registers from `First` on, for a list in a table.
+template <Register First, std::size_t Count>
+inline constexpr auto consecutive = [] {
+  std::array<Register, Count> list{};
+  for (Register i = 0; i < Count; ++i)
+    list[i] = First + i;
+  return list;
+}();
+
 struct RegisterClass {
   std::string_view name;
   /// The allocatable registers, in the order in which to try them.
@@ -168,6 +177,8 @@ struct TargetDescription {
   Register stackPointer;
   /// Reserved in a function whose frame has one.
   Register framePointer;
+  /// Reserved too if the frame is both realigned and dynamic, to reach the slots.
+  Register basePointer;
   /// Holds the return address on entry, or noRegister.
   Register linkRegister;
   /// The unconditional branch: one Block operand. A conditional one may have another opcode.

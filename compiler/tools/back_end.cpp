@@ -1,6 +1,7 @@
 #include "compiler/tools/back_end.h"
 
 #include "compiler/assembler/assemble.h"
+#include "compiler/ir/trim_bitcode.h"
 #include "compiler/mc/emitter.h"
 #include "compiler/support/error.h"
 #include "compiler/support/system.h"
@@ -50,6 +51,9 @@ std::unique_ptr<llvm::Module> parse(llvm::MemoryBufferRef buffer, bool isBitcode
   if (isBitcode) {
     // Text needs its names to be parsed at all.
     context.setDiscardValueNames(options.passes.printAfter.empty());
+    const std::optional<std::string> trimmed = trimBitcode(buffer.getBuffer());
+    if (trimmed)
+      buffer = {*trimmed, name};
     auto module = llvm::parseBitcodeFile(buffer, context, llvm::ParserCallbacks(chooseLayout));
     if (!module)
       throw std::runtime_error(name + ": " + llvm::toString(module.takeError()));

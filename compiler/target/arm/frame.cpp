@@ -1,31 +1,22 @@
 #include "compiler/target/arm/frame.h"
 
+#include "compiler/machine/frame_layout.h"
 #include "compiler/machine/unit_liveness.h"
 #include "compiler/support/error.h"
 #include "compiler/target/arm/frame_states.h"
 
-#include <tuple>
 #include <utility>
 
 namespace nj::arm {
 namespace {
 
 constexpr Register framePointer = R11;
-constexpr Register basePointer = R10;
 constexpr UnitMask coreUnits = unitsOf(R0, PC);
 constexpr std::int64_t stackAlignment = 8;
 constexpr std::int64_t largestFrame = 0x7FFF0000;
 
-constexpr std::int64_t roundUp(std::int64_t value, std::int64_t alignment) {
-  return (value + alignment - 1) & -alignment;
-}
-
 Register lowestCore(UnitMask units) {
   return R0 + std::countr_zero(units);
-}
-
-bool isOverAligned(const Slot& slot) {
-  return slot.kind != Slot::Kind::Argument && slot.alignment > stackAlignment;
 }
 
 /// The index of the Slot operand, which its offset follows, or 0.
@@ -73,7 +64,7 @@ class FrameLowering {
 public:
   explicit FrameLowering(Function& function)
       : function_(function), frame_(function.frame), heat_(frame_.slots.size()),
-        ownRegisters_(frameRegisters(frame_)) {}
+        ownRegisters_(frameRegisters(function)) {}
 
   void run(const FrameRegion& region) {
     survey();
@@ -105,7 +96,7 @@ private:
   }
 
   bool hasFramePointer() const { return ownRegisters_ != 0; }
-  bool hasBasePointer() const { return (ownRegisters_ & unitsOf(basePointer)) != 0; }
+  bool hasBasePointer() const { return (ownRegisters_ & unitsOf(description.basePointer)) != 0; }
   bool realigns() const { return alignment_ > stackAlignment; }
   std::int64_t savedCoreBytes() const { return std::int64_t{4} * std::popcount(savedCore_); }
   std::int64_t savedBytes() const {
@@ -124,7 +115,7 @@ private:
   }
   Register localBase() const {
     if (hasBasePointer())
-      return basePointer;
+      return description.basePointer;
     return frame_.hasDynamicAlloca ? framePointer : SP;
   }
 
@@ -166,20 +157,9 @@ private:
 
   /// Leaves each slot's offset relative to its base register.
   void placeSlots() {
-    std::vector<std::uint32_t> order;
-    for (std::uint32_t id = 0; id < frame_.slots.size(); ++id) {
-      const Slot& slot = frame_.slots[id];
-      if (slot.kind != Slot::Kind::Argument && heat_[id] != 0) {
-        order.push_back(id);
-        heat_[id] /= static_cast<float>(std::max(slot.bytes, 4U));
-        alignment_ = std::max<std::int64_t>(alignment_, slot.alignment);
-      }
-    }
     const bool downwards = localBase() == framePointer;
-    std::ranges::sort(order, {}, [&](std::uint32_t id) {
-      const auto layer = static_cast<int>(frame_.slots[id].layer);
-      return std::tuple(downwards ? -layer : layer, -heat_[id], id);
-    });
+    const auto [order, strictest] = orderSlots(function_, heat_, downwards);
+    alignment_ = strictest;
     if (calls_ || frame_.hasDynamicAlloca)
       alignment_ = std::max(alignment_, stackAlignment);
 
@@ -327,7 +307,7 @@ private:
          low -= lowestChunk(low))
       writer.emit(BICri, {def(SP), use(SP), immediate(lowestChunk(low))});
     if (hasBasePointer())
-      writer.add(basePointer, SP, 0);
+      writer.add(description.basePointer, SP, 0);
   }
 
   void writeEpilogue(Block& block) {
@@ -381,13 +361,6 @@ private:
 };
 
 } // namespace
-
-UnitMask frameRegisters(const Frame& frame) {
-  const bool realigns = std::ranges::any_of(frame.slots, isOverAligned);
-  if (realigns && frame.hasDynamicAlloca)
-    return unitsOf(framePointer) | unitsOf(basePointer);
-  return realigns || frame.hasDynamicAlloca || frame.addressTaken ? unitsOf(framePointer) : 0;
-}
 
 void lowerFrame(Function& function, const FrameRegion& region) {
   FrameLowering(function).run(region);

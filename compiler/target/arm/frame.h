@@ -15,7 +15,6 @@
 
 namespace nj::arm {
 
-UnitMask frameRegisters(const Frame& frame);
 void lowerFrame(Function& function, const FrameRegion& region);
 
 } // namespace nj::arm

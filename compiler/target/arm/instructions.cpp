@@ -13,6 +13,7 @@ const TargetDescription description = {
     .reserved = unitsOf(SP) | unitsOf(PC),
     .stackPointer = SP,
     .framePointer = R11,
+    .basePointer = R10,
     .linkRegister = LR,
     .branch = B,
     .wordBytes = 4,

@@ -83,7 +83,6 @@ constexpr TargetPass ownPasses[] = {
 
 class Hooks final : public MachineHooks {
 public:
-  UnitMask frameRegisters(const Frame& frame) const override { return arm::frameRegisters(frame); }
   void lowerFrame(Function& function, const FrameRegion& region) const override {
     arm::lowerFrame(function, region);
   }

@@ -197,7 +197,7 @@ private:
     try {
       choose(name, lowerCase(cursor.takeRest()));
     } catch (const Unsupported& unknown) {
-      throw SyntaxError(at, std::string("cannot assemble for ") + unknown.what());
+      throw SyntaxError(at, unknown.what());
     }
     return true;
   }

@@ -97,7 +97,8 @@ template <typename Row, std::size_t Count>
 const Row& find(const Row (&table)[Count], std::string_view name, std::string_view what) {
   if (const Row* row = std::ranges::find(table, name, &Row::name); row != std::end(table))
     return *row;
-  std::string message = "the " + std::string(what) + " \"" + std::string(name) + "\"; known: ";
+  std::string message =
+      "cannot assemble for the " + std::string(what) + " \"" + std::string(name) + "\"; known: ";
   for (const Row& row : table)
     message.append(&row == table ? "" : ", ").append(row.name);
   throw Unsupported(message);

@@ -53,14 +53,6 @@ constexpr UnitMask unitsOf(Register first, Register last = noRegister) {
   return units;
 }
 
-template <Register First, std::size_t Count>
-inline constexpr auto consecutive = [] {
-  std::array<Register, Count> list{};
-  for (Register i = 0; i < Count; ++i)
-    list[i] = First + i;
-  return list;
-}();
-
 /// Those that cost no save come first.
 inline constexpr std::array<Register, 14> coreOrder = {R0, R1, R2, R3, R12, LR,  R4,
                                                        R5, R6, R7, R8, R9,  R10, R11};

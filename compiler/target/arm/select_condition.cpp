@@ -1,5 +1,6 @@
 // Comparisons and conditional execution. The flags are set afresh for each node that tests them.
 
+#include "compiler/dag/overflow.h"
 #include "compiler/target/arm/selection.h"
 
 namespace nj::arm {
@@ -33,23 +34,6 @@ void adjustToImmediate(Relation& relation, std::uint32_t& constant) {
 
 bool isTest(Value value) {
   return value.is(Op::Compare) || value.is(Op::CompareWords) || value.is(Op::FloatCompare);
-}
-
-bool isXorOf(Value value, Value a, Value b) {
-  return value.is(Op::Xor) &&
-         ((value[0] == a && value[1] == b) || (value[0] == b && value[1] == a));
-}
-
-/// The sum or difference whose signed overflow is the sign of `value`, if there is one.
-Value signedOverflowOf(Value value) {
-  if (!value.is(Op::And) || !value[0].is(Op::Xor))
-    return {};
-  const Value result = value[0][0];
-  if (!result.is(Op::Add) && !result.is(Op::Sub))
-    return {};
-  const bool matches = isXorOf(value[0], result, result[0]) &&
-                       isXorOf(value[1], result.is(Op::Add) ? result : result[0], result[1]);
-  return matches ? result : Value();
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "compiler/target/mips/frame.h"
 
+#include "compiler/machine/frame_layout.h"
 #include "compiler/machine/unit_liveness.h"
 #include "compiler/support/error.h"
 #include "compiler/target/mips/got.h"
@@ -8,22 +9,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
 
 namespace nj::mips {
 namespace {
 
-constexpr Register basePointer = S7;
 constexpr std::int64_t stackAlignment = 16;
 constexpr std::int64_t largestFrame = std::int64_t{1} << 40;
-
-constexpr std::int64_t roundUp(std::int64_t value, std::int64_t alignment) {
-  return (value + alignment - 1) & -alignment;
-}
-
-bool isOverAligned(const Slot& slot) {
-  return slot.kind != Slot::Kind::Argument && slot.alignment > stackAlignment;
-}
 
 /// A slot is always operand 1, and its offset follows.
 bool namesSlot(const Instruction& instruction) {
@@ -57,7 +48,7 @@ class FrameLowering {
 public:
   explicit FrameLowering(Function& function)
       : function_(function), frame_(function.frame), heat_(frame_.slots.size()),
-        ownRegisters_(frameRegisters(frame_)) {}
+        ownRegisters_(frameRegisters(function)) {}
 
   void run(const FrameRegion& region) {
     got_ = bindGot(function_, region);
@@ -75,13 +66,13 @@ public:
 
 private:
   bool hasFramePointer() const { return ownRegisters_ != 0; }
-  bool hasBasePointer() const { return (ownRegisters_ & unitsOf(basePointer)) != 0; }
+  bool hasBasePointer() const { return (ownRegisters_ & unitsOf(description.basePointer)) != 0; }
   bool realigns() const { return alignment_ > stackAlignment; }
   std::int64_t outgoingBytes() const { return roundUp(frame_.outgoingBytes, stackAlignment); }
 
   Register localBase() const {
     if (hasBasePointer())
-      return basePointer;
+      return description.basePointer;
     return frame_.hasDynamicAlloca ? FP : SP;
   }
   Register baseOf(const Slot& slot) const {
@@ -118,20 +109,9 @@ private:
 
   /// Leaves each slot's offset relative to its base register.
   void placeSlots() {
-    std::vector<std::uint32_t> order;
-    for (std::uint32_t id = 0; id < frame_.slots.size(); ++id) {
-      const Slot& slot = frame_.slots[id];
-      if (slot.kind != Slot::Kind::Argument && heat_[id] != 0) {
-        order.push_back(id);
-        heat_[id] /= static_cast<float>(std::max(slot.bytes, 8U));
-        alignment_ = std::max<std::int64_t>(alignment_, slot.alignment);
-      }
-    }
     const bool downwards = localBase() == FP;
-    std::ranges::sort(order, {}, [&](std::uint32_t id) {
-      const auto layer = static_cast<int>(frame_.slots[id].layer);
-      return std::tuple(downwards ? -layer : layer, -heat_[id], id);
-    });
+    const auto [order, strictest] = orderSlots(function_, heat_, downwards);
+    alignment_ = std::max(strictest, stackAlignment);
 
     std::int64_t used = downwards ? savedBytes_ : outgoingBytes();
     for (const std::uint32_t id : order) {
@@ -219,7 +199,7 @@ private:
                   {def(SP), use(ZERO), immediate(0),
                    immediate(std::countr_zero(static_cast<std::uint64_t>(alignment_))), use(SP)});
     if (hasBasePointer())
-      writer.add(basePointer, SP, 0);
+      writer.add(description.basePointer, SP, 0);
     if (got_ != noRegister)
       writer.emit(FINDGOT, {def(got_)});
   }
@@ -254,13 +234,6 @@ private:
 };
 
 } // namespace
-
-UnitMask frameRegisters(const Frame& frame) {
-  const bool realigns = std::ranges::any_of(frame.slots, isOverAligned);
-  if (realigns && frame.hasDynamicAlloca)
-    return unitsOf(FP) | unitsOf(basePointer);
-  return realigns || frame.hasDynamicAlloca || frame.addressTaken ? unitsOf(FP) : 0;
-}
 
 void lowerFrame(Function& function, const FrameRegion& region) {
   FrameLowering(function).run(region);

@@ -104,6 +104,7 @@ const TargetDescription description = {
     .reserved = unitsOf(AT) | unitsOf(T9, SP),
     .stackPointer = SP,
     .framePointer = FP,
+    .basePointer = S7,
     .linkRegister = RA,
     .branch = B,
     .wordBytes = 8,

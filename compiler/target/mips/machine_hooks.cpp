@@ -29,7 +29,6 @@ void delaySteps(Function& function) {
 
 class Hooks final : public MachineHooks {
 public:
-  UnitMask frameRegisters(const Frame& frame) const override { return mips::frameRegisters(frame); }
   void lowerFrame(Function& function, const FrameRegion& region) const override {
     mips::lowerFrame(function, region);
   }

@@ -32,7 +32,8 @@ const Processor& requireProcessor(std::string_view name) {
   std::string known;
   for (const Processor& processor : processors)
     known.append(known.empty() ? "" : ", ").append(processor.name);
-  throw Unsupported("the CPU \"" + std::string(name) + "\"; known CPUs: " + known);
+  throw Unsupported("cannot assemble for the processor \"" + std::string(name) +
+                    "\"; known processors: " + known);
 }
 
 class MipsSyntax final : public assembler::Syntax {

@@ -59,14 +59,6 @@ constexpr UnitMask unitsOf(Register first, Register last = noRegister) {
   return units;
 }
 
-template <Register First, std::size_t Count>
-inline constexpr auto consecutive = [] {
-  std::array<Register, Count> list{};
-  for (Register i = 0; i < Count; ++i)
-    list[i] = First + i;
-  return list;
-}();
-
 /// Those that cost no save come first.
 inline constexpr std::array<Register, 25> generalOrder = {V0, V1, T0, T1, T2, T3, T8, A7, A6,
                                                           A5, A4, A3, A2, A1, A0, S0, S1, S2,

@@ -18,6 +18,7 @@ const TargetDescription description = {
     .reserved = unitsOf(RSP),
     .stackPointer = RSP,
     .framePointer = RBP,
+    .basePointer = R15,
     .linkRegister = noRegister,
     .branch = JMP,
     .wordBytes = 8,

@@ -1,35 +1,26 @@
 #include "compiler/target/x86/frame.h"
 
+#include "compiler/machine/frame_layout.h"
 #include "compiler/machine/unit_liveness.h"
 #include "compiler/support/error.h"
 #include "compiler/target/x86/float_stack.h"
 #include "compiler/target/x86/operands.h"
 
 #include <ranges>
-#include <tuple>
 
 namespace nj::x86 {
 namespace {
 
-constexpr Register basePointer = R15;
 constexpr std::int64_t stackAlignment = 16;
 constexpr std::int64_t redZoneBytes = 128;
 /// Leaves room for the offsets that selection adds to a slot.
 constexpr std::int64_t largestFrame = 0x7E000000;
 
-constexpr std::int64_t roundUp(std::int64_t value, std::int64_t alignment) {
-  return (value + alignment - 1) & -alignment;
-}
-
-bool isOverAligned(const Slot& slot) {
-  return slot.kind != Slot::Kind::Argument && slot.alignment > stackAlignment;
-}
-
 class FrameLowering {
 public:
   explicit FrameLowering(Function& function)
       : function_(function), frame_(function.frame), heat_(frame_.slots.size()),
-        ownRegisters_(frameRegisters(frame_)) {}
+        ownRegisters_(frameRegisters(function)) {}
 
   void run(const FrameRegion& region) {
     survey();
@@ -60,7 +51,7 @@ public:
 
 private:
   bool hasFramePointer() const { return ownRegisters_ != 0; }
-  bool hasBasePointer() const { return (ownRegisters_ & unitsOf(basePointer)) != 0; }
+  bool hasBasePointer() const { return (ownRegisters_ & unitsOf(description.basePointer)) != 0; }
   bool realigns() const { return alignment_ > stackAlignment; }
   /// How far the stack pointer is below the canonical frame address after so many pushes.
   static std::int64_t depthOf(std::size_t pushes) {
@@ -73,7 +64,7 @@ private:
   Register baseOf(const Slot& slot) const {
     if (slot.kind == Slot::Kind::Argument)
       return hasFramePointer() ? RBP : RSP;
-    return hasBasePointer() ? basePointer : frame_.hasDynamicAlloca ? RBP : RSP;
+    return hasBasePointer() ? description.basePointer : frame_.hasDynamicAlloca ? RBP : RSP;
   }
 
   void survey() {
@@ -98,19 +89,8 @@ private:
   /// Leaves each slot's offset relative to its base register. The busiest get the offsets that fit
   /// in a byte.
   void placeSlots() {
-    std::vector<std::uint32_t> order;
-    for (std::uint32_t id = 0; id < frame_.slots.size(); ++id) {
-      const Slot& slot = frame_.slots[id];
-      // A slot without bytes may be there only for its alignment.
-      if (slot.kind != Slot::Kind::Argument && (heat_[id] != 0 || slot.bytes == 0)) {
-        order.push_back(id);
-        heat_[id] /= static_cast<float>(std::max(slot.bytes, 8U));
-        alignment_ = std::max<std::int64_t>(alignment_, slot.alignment);
-      }
-    }
-    std::ranges::sort(order, {}, [&](std::uint32_t id) {
-      return std::tuple(frame_.slots[id].layer, -heat_[id], id);
-    });
+    const auto [order, strictest] = orderSlots(function_, heat_, false);
+    alignment_ = strictest;
     if (calls_ || frame_.hasDynamicAlloca)
       alignment_ = std::max(alignment_, stackAlignment);
 
@@ -142,6 +122,10 @@ private:
                        : writer.emit(LEA64, {def(to), offsetFrom(use(from), offset)});
   }
 
+  static void alignStack(const Writer& writer, std::int64_t alignment) {
+    writer.emit(AND64ri, {def(RSP), use(RSP), immediate(-alignment)});
+  }
+
   void rewrite(Instruction& instruction) {
     const Writer writer = before(function_, instruction);
     const Register reg = instruction.operand(0).id;
@@ -155,6 +139,8 @@ private:
       break;
     case SETSTACK:
       setToSum(writer, RSP, reg, -outgoingBytes());
+      if (frame_.outgoingAlignment > stackAlignment)
+        alignStack(writer, frame_.outgoingAlignment);
       break;
     default: {
       const auto base =
@@ -196,9 +182,9 @@ private:
       describe(writer.emit(SUB64ri, {def(RSP), use(RSP), immediate(localBytes_)}), base,
                depthOf(saved_.size()) + localBytes_, saved_.size());
     if (realigns())
-      writer.emit(AND64ri, {def(RSP), use(RSP), immediate(-alignment_)});
+      alignStack(writer, alignment_);
     if (hasBasePointer())
-      setToSum(writer, basePointer, RSP, 0);
+      setToSum(writer, description.basePointer, RSP, 0);
     // A debugger takes the second line of a function for the end of its prologue.
     const std::uint32_t opening = block.id == 0 && function_.locations.size() > 1 ? 1 : 0;
     for (Instruction* at = block.first; at != writer.position; at = at->next)
@@ -237,13 +223,6 @@ private:
 };
 
 } // namespace
-
-UnitMask frameRegisters(const Frame& frame) {
-  const bool realigns = std::ranges::any_of(frame.slots, isOverAligned);
-  if (realigns && frame.hasDynamicAlloca)
-    return unitsOf(RBP) | unitsOf(basePointer);
-  return realigns || frame.hasDynamicAlloca || frame.addressTaken ? unitsOf(RBP) : 0;
-}
 
 void lowerFrame(Function& function, const FrameRegion& region) {
   FrameLowering(function).run(region);

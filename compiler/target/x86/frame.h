@@ -15,7 +15,6 @@
 
 namespace nj::x86 {
 
-UnitMask frameRegisters(const Frame& frame);
 void lowerFrame(Function& function, const FrameRegion& region);
 
 } // namespace nj::x86

@@ -31,7 +31,7 @@ constexpr CallingConvention systemV = {.name = "sysv",
                                        .extendsResults = false,
                                        .keepsPairsTogether = true,
                                        .mostAlignment = 16,
-                                       .mostAggregateAlignment = 64,
+                                       .mostAggregateAlignment = 1U << 14,
                                        .returnsResultAddress = true,
                                        .variadicList = CallingConvention::VariadicList::SaveArea,
                                        .floatCountRegister = RAX};

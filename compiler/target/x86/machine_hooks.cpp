@@ -65,7 +65,6 @@ constexpr TargetPass ownPasses[] = {
 
 class Hooks final : public MachineHooks {
 public:
-  UnitMask frameRegisters(const Frame& frame) const override { return x86::frameRegisters(frame); }
   void lowerFrame(Function& function, const FrameRegion& region) const override {
     x86::lowerFrame(function, region);
   }

@@ -99,9 +99,9 @@ public:
 
   bool directive(std::string_view name, Cursor& cursor) override {
     if (name == ".code16" || name == ".code32")
-      throw Unsupported("code that is not for 64-bit mode");
+      throw Unsupported("only 64-bit mode is supported");
     if (name == ".intel_syntax" || (name == ".att_syntax" && cursor.acceptWord("noprefix")))
-      throw Unsupported("any syntax but AT&T's, with % before registers");
+      throw Unsupported("only AT&T's syntax, with % before registers, is supported");
     if (name == ".att_syntax")
       cursor.acceptWord("prefix");
     else if (name == ".arch")

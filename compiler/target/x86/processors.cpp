@@ -70,7 +70,8 @@ const Processor& processorNamed(std::string_view name) {
   std::string known;
   for (const Processor& processor : processors)
     known.append(known.empty() ? "" : ", ").append(processor.name);
-  throw Unsupported("the processor \"" + std::string(name) + "\"; known processors: " + known);
+  throw Unsupported("cannot assemble for the processor \"" + std::string(name) +
+                    "\"; known processors: " + known);
 }
 
 std::uint32_t featureNamed(std::string_view name) {

@@ -1,5 +1,6 @@
 // Comparisons, and what reads their flags. The flags are set afresh for each node that tests them.
 
+#include "compiler/dag/overflow.h"
 #include "compiler/target/x86/selection.h"
 
 namespace nj::x86 {
@@ -15,12 +16,6 @@ Condition conditionOf(Relation relation) {
   return conditions.at(static_cast<unsigned>(relation));
 }
 
-Relation asUnsigned(Relation relation) {
-  constexpr int distance = static_cast<int>(Relation::Slt) - static_cast<int>(Relation::Ult);
-  return isSigned(relation) ? static_cast<Relation>(static_cast<int>(relation) - distance)
-                            : relation;
-}
-
 bool isExtendedFrom(Value value, unsigned bits, bool isSigned) {
   return isSigned ? value.known().signBits > value.bits() - bits : value.possible() >> bits == 0;
 }
@@ -29,23 +24,6 @@ bool isExtendedFrom(Value value, unsigned bits, bool isSigned) {
 bool needsParity(Value test) {
   return test.is(Op::FloatCompare) &&
          (test->payload == outcome::Equal || test->payload == (outcome::Any ^ outcome::Equal));
-}
-
-bool isXorOf(Value value, Value a, Value b) {
-  return value.is(Op::Xor) &&
-         ((value[0] == a && value[1] == b) || (value[0] == b && value[1] == a));
-}
-
-/// The sum or difference whose signed overflow is the sign of `value`, if there is one.
-Value signedOverflowOf(Value value) {
-  if (!value.is(Op::And) || !value[0].is(Op::Xor))
-    return {};
-  const Value result = value[0][0];
-  if (!result.is(Op::Add) && !result.is(Op::Sub))
-    return {};
-  const bool matches = isXorOf(value[0], result, result[0]) &&
-                       isXorOf(value[1], result.is(Op::Add) ? result : result[0], result[1]);
-  return matches ? result : Value();
 }
 
 } // namespace
@@ -140,7 +118,7 @@ Condition Selection::compare(Value test) {
   }
   const auto [bits, isSigned] = narrowest(left, right, mayLoad);
   if (!isSigned)
-    relation = asUnsigned(relation);
+    relation = withoutSign(relation);
   left = low(left, bits);
   right = low(right, bits);
   const auto number = asImmediate(right, bits);

@@ -30,7 +30,7 @@ popcnt %eax, %eax
 .arch .nosse4.1
 # CHECK: [[@LINE+1]]:1: error: this instruction requires sse4.1
 pmulld %xmm0, %xmm1
-# CHECK: [[@LINE+1]]:{{.*}}error: {{.*}}"pentium9"; known processors: {{.*}}x86-64-v2
+# CHECK: [[@LINE+1]]:{{.*}}error: cannot assemble for the processor "pentium9"; known processors: {{.*}}x86-64-v2
 .arch pentium9
 
 # CHECK: [[@LINE+1]]:1: error: unknown instruction "mvol"; did you mean "movl"?
@@ -57,7 +57,7 @@ movl (%rax,%rbx,3), %eax
 movl 0x80000000(%rax), %eax
 # CHECK: [[@LINE+1]]:{{.*}}error: {{.*}}%ah, %bh, %ch or %dh in an instruction that needs a REX prefix
 movb %ah, %sil
-# CHECK: [[@LINE+1]]:{{.*}}error: {{.*}}64-bit mode
+# CHECK: [[@LINE+1]]:{{.*}}error: only 64-bit mode is supported
 .code32
-# CHECK: [[@LINE+1]]:{{.*}}error: {{.*}}AT&T
+# CHECK: [[@LINE+1]]:{{.*}}error: only AT&T's syntax
 .intel_syntax noprefix
