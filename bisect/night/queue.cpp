@@ -16,6 +16,7 @@ namespace nightjar {
 namespace {
 
 constexpr RevertOptions unpublished{.publish = false};
+constexpr double pauseSeconds = 1;
 
 /// Why none of `jobs` can serve the request; empty if one can.
 std::string obstacle(Connection& database, const std::vector<const Job*>& jobs,
@@ -154,6 +155,20 @@ std::string carryOut(Runner& runner, const WorkRequest& request) {
   return describeRevert(regression);
 }
 
+/// A worker outlives a config that someone is still editing. `stamp` becomes that of what was read.
+Config awaitConfig(const Path& file, std::string& stamp) {
+  for (;;) {
+    stamp = fileStamp(file);
+    try {
+      return loadConfig(file);
+    } catch (const InputError& error) {
+      log::warning("{}; requests wait until the config is mended", error.what());
+    }
+    while (fileStamp(file) == stamp)
+      sleepFor(pauseSeconds);
+  }
+}
+
 } // namespace
 
 std::vector<WorkRequest> workQueue(Runner& runner) {
@@ -183,14 +198,13 @@ std::vector<WorkRequest> workQueue(Runner& runner) {
 
 void work(const Path& configFile, bool follow,
           const std::function<void(const WorkRequest&)>& done) {
-  constexpr double pause = 1;
-  Config config = loadConfig(configFile);
   std::string stamp = fileStamp(configFile);
+  Config config = loadConfig(configFile);
   Connection database = openDatabase();
   const Presence worker(database, Presence::Worker, 0);
   for (;;) {
-    if (const std::string before = std::exchange(stamp, fileStamp(configFile)); before != stamp)
-      config = loadConfig(configFile);
+    if (follow && fileStamp(configFile) != stamp)
+      config = awaitConfig(configFile, stamp);
     std::vector<const Job*> jobs;
     jobs.reserve(config.jobs.size());
     for (const Job& job : config.jobs)
@@ -210,7 +224,7 @@ void work(const Path& configFile, bool follow,
     if (ended.empty() && !follow)
       return;
     if (ended.empty())
-      sleepFor(pause);
+      sleepFor(pauseSeconds);
   }
 }
 

@@ -58,6 +58,9 @@ std::string Repository::objectFormat() const {
 }
 
 void Repository::fetchRefs(const Strings& refs) {
+  // A shallow history may gain commits between two that it had.
+  if (isShallow())
+    walks_.clear();
   Strings arguments = {"fetch",     "--quiet", "--prune", "--update-shallow",
                        "--no-tags", "--force", "--",      origin_};
   append(arguments, refs);
@@ -103,7 +106,7 @@ void Repository::fetch() {
     createClone(folder_, format);
     fetchRefs(refs);
   }
-  // With this index, walking 500,000 commits takes a tenth of the time. Without it git works too.
+  // With this index, listing a range reads no commits. Without it git works too.
   runGit(gitCommand(folder_, {"commit-graph", "write", "--reachable", "--split", "--changed-paths",
                               "--max-new-filters=50000"}));
   writeFile(folder_ / "fetched", "");
@@ -205,26 +208,58 @@ Strings Repository::parents(const std::string& commit) const {
   return splitWords(git(folder_, {"rev-parse", commit + "^@"}));
 }
 
+Strings Repository::walk(Strings options, const std::string& older, const std::string& newer,
+                         const Strings& paths) const {
+  constexpr std::size_t remembered = 8;
+  options.insert(options.begin(), "rev-list");
+  append(options, {newer, "^" + older});
+  const Strings arguments = withPaths(std::move(options), paths);
+  for (const auto& [known, output] : walks_)
+    if (known == arguments)
+      return splitWords(output);
+  std::string output = git(folder_, arguments);
+  Strings commits = splitWords(output);
+  if (isCommitHash(older) && isCommitHash(newer)) {
+    walks_.emplace_front(arguments, std::move(output));
+    walks_.resize(std::min(walks_.size(), remembered));
+  }
+  return commits;
+}
+
 Strings Repository::line(const std::string& good, const std::string& bad,
                          const Strings& paths) const {
-  const Strings range = {"rev-list", "--reverse", "--first-parent", bad, "^" + good};
-  Strings commits = splitWords(git(folder_, range));
+  const Strings options = {"--reverse", "--first-parent"};
+  Strings commits = walk(options, good, bad);
   if (commits.empty())
     return {bad};
   const Strings below = parents(commits.front());
   if (below.empty())
     return {};
   if (!paths.empty())
-    commits = splitWords(git(folder_, withPaths(range, withSubmodules(paths, bad))));
+    commits = walk(options, good, bad, withSubmodules(paths, bad));
   commits.insert(commits.begin(), below.front());
   return commits;
 }
 
 Strings Repository::between(const std::string& good, const std::string& bad,
                             const Strings& paths) const {
-  return splitWords(git(folder_, withPaths({"rev-list", "--reverse", "--topo-order",
-                                            "--full-history", bad, "^" + good},
-                                           withSubmodules(paths, bad))));
+  return walk({"--reverse", "--topo-order", "--full-history"}, good, bad,
+              withSubmodules(paths, bad));
+}
+
+Strings Repository::filesOf(const std::string& commit) const {
+  constexpr std::size_t mostFiles = 200;
+  Strings files =
+      split(git(folder_, {"diff-tree", "-r", "-z", "--name-only", commit + "^", commit}), '\0');
+  files.resize(std::min(files.size(), mostFiles));
+  for (std::string& file : files)
+    file.insert(0, ":(literal)");
+  return files;
+}
+
+Strings Repository::touchingFilesOf(const std::string& commit, const std::string& last) const {
+  const Strings files = filesOf(commit);
+  return files.empty() ? Strings() : walk({"--full-history"}, commit, last, files);
 }
 
 Strings Repository::ancestors(const std::string& commit, int count, const Strings& paths) const {
@@ -236,18 +271,11 @@ Strings Repository::ancestors(const std::string& commit, int count, const String
 }
 
 Strings Repository::possibleFixes(const std::string& commit, const std::string& last) const {
-  constexpr std::size_t mostFiles = 200;
   constexpr std::size_t mostNeighbours = 2;
-  const Strings range = {"--literal-pathspecs", "rev-list", "--reverse",
-                         "--first-parent",      last,       "^" + commit};
-  Strings files =
-      split(git(folder_, {"diff-tree", "-r", "-z", "--name-only", commit + "^", commit}), '\0');
-  files.resize(std::min(files.size(), mostFiles));
-  Strings fixes = splitWords(git(folder_, withPaths(range, files)));
+  Strings fixes = walk({"--reverse", "--first-parent"}, commit, last, filesOf(commit));
   fixes.resize(std::min(fixes.size(), mostNeighbours));
-  Strings naming = range;
-  naming.push_back("--grep=" + commit.substr(0, 7));
-  append(fixes, splitWords(git(folder_, naming)));
+  append(fixes,
+         walk({"--reverse", "--first-parent", "--grep=" + commit.substr(0, 7)}, commit, last));
   return fixes;
 }
 

@@ -8,6 +8,7 @@
 #include "harness/support/text.h"
 #include "harness/toolchain/revision.h"
 
+#include <deque>
 #include <optional>
 
 namespace nightjar {
@@ -54,6 +55,8 @@ public:
   Strings line(const std::string& good, const std::string& bad, const Strings& paths) const;
   /// Every commit that `bad` has and `good` lacks, merged branches included, oldest first.
   Strings between(const std::string& good, const std::string& bad, const Strings& paths) const;
+  /// The commits after `commit`, up to `last`, that touch one of its files; newest first.
+  Strings touchingFilesOf(const std::string& commit, const std::string& last) const;
   /// Up to `count` first-parent ancestors that touch `paths`, newest first.
   Strings ancestors(const std::string& commit, int count, const Strings& paths) const;
   /// Commits after `commit`, up to `last`, that may have undone it: those whose message names it,
@@ -74,10 +77,18 @@ private:
   std::optional<std::string> lookUp(const Path& repository, const std::string& name) const;
   void fetchRefs(const Strings& refs);
   std::string objectFormat() const;
+  /// The commits that `git rev-list` finds between two others.
+  Strings walk(Strings options, const std::string& older, const std::string& newer,
+               const Strings& paths = {}) const;
+  /// The first few files that a commit changes, as pathspecs.
+  Strings filesOf(const std::string& commit) const;
 
   std::string origin_;
   Path folder_;
   bool fetched_ = false;
+  /// The arguments and output of the latest walks. Each stage of a night asks for the same range,
+  /// which takes git seconds if it is long.
+  mutable std::deque<std::pair<Strings, std::string>> walks_;
 };
 
 } // namespace nightjar

@@ -16,10 +16,13 @@ struct Revision {
   std::string subject;
 };
 
+inline bool isCommitHash(const std::string& id) {
+  return id.size() >= 40 && id.find_first_not_of("0123456789abcdef") == id.npos;
+}
+
 /// The start of a hash; the whole of a release's name.
 inline std::string shortId(const std::string& id) {
-  const bool isHash = id.size() >= 40 && id.find_first_not_of("0123456789abcdef") == id.npos;
-  return isHash ? id.substr(0, 10) : id;
+  return isCommitHash(id) ? id.substr(0, 10) : id;
 }
 
 } // namespace nightjar
