@@ -46,8 +46,8 @@ void declare(const Command& root) {
       "nightjar bisect --repo . --good v1.0 --bad HEAD --build make --value 'wc -c < app'\n"
       "nightjar bisect --repo ../cc --good v1 --bad v2 --build 'make install prefix=$PREFIX' \\\n"
       "    --cc bin/cc --source hot.c --target armv6 --flags=-O2 --metric run.instructions");
-  const Option repo =
-      command.option("--repo", request.repo, "DIR", "A git repository; it is only read");
+  const Option repo = command.option("--repo", request.repo, "DIR",
+                                     "A git repository, with --good and --bad; it is only read");
   addRegressionId(command, id).excludes(repo);
   repo.needs(
       command.option("--good", request.good, "REV", "A revision without the problem").needs(repo));
@@ -57,15 +57,20 @@ void declare(const Command& root) {
           .needs(repo);
   const Option script = command
                             .option("--script", request.script, "CMD",
-                                    "Exit 0 is good, 125 cannot test, all else bad")
+                                    "The test: exit 0 is good, 125 cannot test, all else bad")
                             .needs(repo);
   command.flag("--flaky", request.flaky, "The script fails only sometimes").needs(script);
-  const Option value =
-      command.option("--value", request.value, "CMD", "Its last line is a number; lower is better")
-          .needs(repo);
-  command.flag("--higher-is-better", request.higherIsBetter, "For --value").needs(value);
-  const Option cc =
-      command.option("--cc", request.cc, "PATH", "The compiler, relative to $PREFIX").needs(build);
+  const Option value = command
+                           .option("--value", request.value, "CMD",
+                                   "Or a command whose last line is a number; lower is better")
+                           .needs(repo);
+  command
+      .flag("--higher-is-better", request.higherIsBetter, "For --value: a fall is the regression")
+      .needs(value);
+  const Option cc = command
+                        .option("--cc", request.cc, "PATH",
+                                "Or a compiler in $PREFIX, with --build, --source and --metric")
+                        .needs(build);
   cc.needs(command.option("--source", request.source, "FILE", "The program to compile").needs(cc));
   cc.needs(command.option("--metric", request.metric, "M", "status, run.instructions, size.text…")
                .needs(cc));
@@ -74,7 +79,8 @@ void declare(const Command& root) {
       .needs(cc);
   command.option("--flags", request.flags, "F", "For the compiler, as in --flags='-O2 -g'")
       .needs(cc);
-  command.flag("--explain", request.explain, "Go on to the function and the pass").needs(cc);
+  command.flag("--explain", request.explain, "With --cc, go on to the function and the pass")
+      .needs(cc);
   command.flag("--revert", request.revert, "Prepare and test the revert of each culprit")
       .needs(repo);
   command

@@ -14,6 +14,27 @@ std::multimap<int, void (*)(const Command&)>& declarations() {
   return all;
 }
 
+/// CLI11's own lists what each option needs and excludes, which buries the descriptions. The errors
+/// say that when it matters.
+class PlainHelp : public CLI::Formatter {
+public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const bool takesValue = option->get_expected_max() > 0;
+    return std::string(takesValue && !option->get_positional() ? " " + option->get_type_name()
+                                                               : "") +
+           (option->get_expected_max() > 1 ? " ..." : "");
+  }
+};
+
+/// `help COMMAND` and `version`, as git has them.
+Strings withHelpAsOption(Strings words) {
+  if (!words.empty() && contains(Strings{"help", "version"}, words.front())) {
+    words.push_back("--" + words.front());
+    words.erase(words.begin());
+  }
+  return words;
+}
+
 /// For a mistyped command, CLI11 would say only that a word was not expected.
 void checkCommandNames(const CLI::App& app, const Strings& words) {
   const CLI::App* parent = &app;
@@ -33,8 +54,41 @@ void checkCommandNames(const CLI::App& app, const Strings& words) {
   }
 }
 
+/// Says what is wrong with the words of a command that could not be parsed.
+std::string describeMistake(const CLI::App& app, const CLI::ParseError& error) {
+  const CLI::App* command = &app;
+  std::string path = app.get_name();
+  while (!command->get_subcommands().empty()) {
+    command = command->get_subcommands().front();
+    path += " " + command->get_name();
+  }
+  Strings known;
+  for (const CLI::Option* option : command->get_options())
+    for (const std::string& name : option->get_lnames())
+      known.push_back("--" + name);
+  // A mistyped option comes first, since it also makes the right one look absent.
+  for (const std::string& word : command->remaining())
+    if (const std::string name = word.substr(0, word.find('='));
+        name.starts_with("--") && name != "--" && !contains(known, name))
+      return fmt::format("`{}` has no option {}{}", path, name, suggestion(name, known, "options"));
+  Strings children;
+  for (const CLI::App* child : command->get_subcommands({}))
+    children.push_back(child->get_name());
+  if (command != &app && !children.empty())
+    return fmt::format("`{}` needs one of {}", path, join(children, ", "));
+  return fmt::format("{}; see `{} --help`", error.what(), path);
+}
+
+/// CLI11 would say only that it "could not convert" it.
+std::string checkWholeNumber(const std::string& text) {
+  const std::string digits = text.substr(text.starts_with('-') ? 1 : 0);
+  const bool whole = !digits.empty() && digits.find_first_not_of("0123456789") == std::string::npos;
+  return whole ? "" : "\"" + text + "\" is not a whole number";
+}
+
 void declareAll(CLI::App& app, Invocation& invocation) {
   app.name("nightjar");
+  app.formatter(std::make_shared<PlainHelp>());
   app.description("Nightjar finds what a compiler made worse, bisects it, and tests the revert.");
   app.set_version_flag("--version", "nightjar " NIGHTJAR_VERSION);
   app.require_subcommand(0, 1);
@@ -140,12 +194,12 @@ Option Command::option(const char* name, double& value, const char* type, const 
 }
 
 Option Command::option(const char* name, int& value, const char* type, const char* help) const {
-  return Option(app_->add_option(name, value, help)->type_name(type));
+  return Option(app_->add_option(name, value, help)->type_name(type)->check(checkWholeNumber));
 }
 
 Option Command::option(const char* name, std::int64_t& value, const char* type,
                        const char* help) const {
-  return Option(app_->add_option(name, value, help)->type_name(type));
+  return Option(app_->add_option(name, value, help)->type_name(type)->check(checkWholeNumber));
 }
 
 Option Command::flag(const char* name, bool& value, const char* help) const {
@@ -168,10 +222,10 @@ std::vector<CommandHelp> describeCommands() {
 void parseCommandLine(int argc, char** argv, Invocation& invocation) {
   CLI::App app;
   declareAll(app, invocation);
-  const Strings words(argv + 1, argv + argc);
+  const Strings words = withHelpAsOption({argv + 1, argv + argc});
   try {
     checkCommandNames(app, words);
-    app.parse(argc, argv);
+    app.parse(Strings(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) {
       std::ostringstream text;
@@ -183,9 +237,7 @@ void parseCommandLine(int argc, char** argv, Invocation& invocation) {
       return;
     }
     invocation.options.json = contains(words, "--json");
-    const std::vector<CLI::App*> given = app.get_subcommands();
-    throw InputError("{}; see `nightjar {}--help`", error.what(),
-                     given.empty() ? "" : given[0]->get_name() + " ");
+    throw InputError("{}", describeMistake(app, error));
   }
   if (!invocation.handler)
     invocation.handler = [help = app.help()](const Options&) {

@@ -77,7 +77,7 @@ void declare(const Command& root) {
   addAction(group, TriageAction::Reopen, "Undo accept or ignore", "nightjar triage reopen 3");
   addAction(group, TriageAction::Merge, "They have the cause of another regression",
             "nightjar triage merge 4 5 --into 3")
-      .option("--into", into, "ID", "The regression that stays")
+      .option("--into", into, "ID", "The regression that stays; required")
       .required();
   addAction(group, TriageAction::Link, "Link a bug",
             "nightjar triage link 3 https://bugs.example.org/1234");

@@ -125,6 +125,41 @@ paths:
                 properties: {total: {type: integer}, tests: {type: array, items: {type: string}}}
             text/csv: {}
         default: {$ref: '#/components/responses/Error'}
+  /sources/{source}/status:
+    get:
+      operationId: getStatus
+      summary: Its row of the overview.
+      parameters:
+      - {$ref: '#/components/parameters/source'}
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SourceStatus'}}}
+        default: {$ref: '#/components/responses/Error'}
+  /sources/{source}/retire:
+    post:
+      operationId: retire
+      summary: Expects no more nights of it, until one comes.
+      parameters:
+      - {$ref: '#/components/parameters/source'}
+      security: [{}, {token: []}]
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SourceStatus'}}}
+        default: {$ref: '#/components/responses/Error'}
+  /sources/{source}/unretire:
+    post:
+      operationId: unretire
+      summary: Expects nights of it again.
+      parameters:
+      - {$ref: '#/components/parameters/source'}
+      security: [{}, {token: []}]
+      responses:
+        '200':
+          description: Done.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SourceStatus'}}}
+        default: {$ref: '#/components/responses/Error'}
   /series:
     get:
       operationId: getSeries
@@ -170,12 +205,8 @@ paths:
         in: query
         required: true
         schema: {type: string}
-        description: The id of a run.
-      - name: after
-        in: query
-        required: true
-        schema: {type: string}
-        description: The id of a run.
+        description: A run, named as `after` is.
+      - {$ref: '#/components/parameters/after'}
       - name: test
         in: query
         schema: {type: array, items: {type: string}}
@@ -548,7 +579,7 @@ components:
       type: apiKey
       in: header
       name: AuthToken
-      description: Needed for writes unless the server listens on loopback only.
+      description: Needed for writes, unless the server listens on loopback and has no --url.
   parameters:
     offset:
       name: offset
@@ -930,8 +961,13 @@ components:
     Bisection:
       type: object
       allOf: [{$ref: '#/components/schemas/BisectionHead'}]
-      required: [length, commits, probes]
+      required: [culprits, report, length, commits, probes]
       properties:
+        culprits:
+          type: array
+          items: {type: string}
+          description: Of `nightjar bisect --repo`. Other searches leave theirs with their regression.
+        report: {type: [string, 'null'], description: Its verdict as that command printed it.}
         length: {type: integer, description: 'Of the range, with both ends.'}
         commits:
           type: array
@@ -1018,7 +1054,8 @@ components:
     SourceStatus:
       type: object
       allOf: [{$ref: '#/components/schemas/SourceRef'}]
-      required: [last, last_night, due, overdue, build_failed, running, error, open, trends]
+      required: [last, last_night, due, overdue, build_failed, running, error, open, provisional, retired,
+        trends]
       properties:
         last: {oneOf: [{$ref: '#/components/schemas/LastRun'}, {type: 'null'}]}
         last_night:
@@ -1031,6 +1068,8 @@ components:
         running: {type: boolean, description: A night is at work on it.}
         error: {type: [string, 'null'], description: Why the last night could not finish it.}
         open: {type: integer, description: Its open and provisional regressions.}
+        provisional: {type: integer, description: How many of those are provisional.}
+        retired: {type: boolean, description: 'No more nights are expected, so it is never due.'}
         trends: {type: array, items: {$ref: '#/components/schemas/Trend'}}
     Overview:
       type: object

@@ -1,5 +1,6 @@
 #include "bisect/probes/bisection.h"
 
+#include "bisect/probes/beyond_paths.h"
 #include "bisect/probes/descent.h"
 #include "bisect/search/confirmation.h"
 #include "harness/detect/signature.h"
@@ -23,7 +24,8 @@ private:
   enum class Doubt { None, Untestable, Builds, Readings };
 
   Doubt check(Suspect& suspect);
-  Doubt repeat(Suspect& suspect);
+  Doubt confirmExact(Suspect& suspect);
+  Doubt repeat(Suspect& suspect, const std::string& good);
   std::vector<ProbeRecord> hiding(const Suspect& range) const;
   bool staysHidden(const Suspect& range);
   void requireWorkingOracle();
@@ -82,12 +84,12 @@ bool Bisection::staysHidden(const Suspect& range) {
   return true;
 }
 
-Bisection::Doubt Bisection::repeat(Suspect& suspect) {
+Bisection::Doubt Bisection::repeat(Suspect& suspect, const std::string& good) {
   constexpr double quickSeconds = 2;
   const bool mayBeFlaky = quest_.scale.kind == Scale::Kind::Failure && prober_.samplesCheaply();
   const int rounds = !mayBeFlaky ? 1 : prober_.sampleSeconds() < quickSeconds ? 5 : 3;
   log::progress("confirming " + shortId(suspect.bad));
-  const Strings sides = {suspect.good, suspect.bad};
+  const Strings sides = {good, suspect.bad};
   LineOracle oracle(prober_, sought_, sides);
   Step step{0, 1, Step::Kind::Single, suspect.before, suspect.after};
   const Repeat outcome = confirmExactStep(oracle, quest_.scale, step, rounds);
@@ -97,9 +99,20 @@ Bisection::Doubt Bisection::repeat(Suspect& suspect) {
   }
   // A build that fails proves nothing unless its parent still builds afterwards.
   if (!prober_.latest().at(suspect.bad).built)
-    prober_.checkMachine(suspect.good);
+    prober_.checkMachine(good);
   suspect.confidence = step.confidence;
   return Doubt::None;
+}
+
+Bisection::Doubt Bisection::confirmExact(Suspect& suspect) {
+  const std::string parent = trueParent(prober_.compiler(), suspect);
+  Doubt doubt = repeat(suspect, parent);
+  if (doubt != Doubt::Builds || parent == suspect.good)
+    return doubt;
+  doubt = repeat(suspect, suspect.good);
+  if (doubt == Doubt::None)
+    widenBeyondPaths(suspect, prober_.compiler(), suspect.good, parent);
+  return doubt;
 }
 
 Bisection::Doubt Bisection::check(Suspect& suspect) {
@@ -111,11 +124,15 @@ Bisection::Doubt Bisection::check(Suspect& suspect) {
       return Doubt::Untestable;
     if (isRange && suspect.note.empty())
       suspect.note = describeHiding(hiding(suspect));
-    if (quest_.noisy)
+    if (quest_.noisy) {
+      if (const std::string parent = trueParent(prober_.compiler(), suspect);
+          parent != suspect.good && !risesFrom(parent, suspect, prober_, sought_, quest_.scale))
+        widenBeyondPaths(suspect, prober_.compiler(), suspect.good, parent);
       return Doubt::None;
+    }
     // Releases are not built by us, and both sides of the step were measured twice already.
     if (prober_.compiler().hasHistory())
-      return repeat(suspect);
+      return confirmExact(suspect);
     suspect.confidence = 1;
   } catch (const OutOfBudget&) {
     markUnfinished(suspect, prober_);
@@ -167,6 +184,9 @@ Findings Bisection::run() {
     if (vague && findings.misled && prober_.usedIncrementalBuilds() && !prober_.distrustsBuilds())
       doubt = Doubt::Builds;
     findings.repeated = pass > 1;
+    if (findings.suspects.empty() && !quest_.noisy)
+      if (const std::optional<Suspect> late = stepAfterPaths(prober_, quest_.scale))
+        findings.suspects = {*late};
     if (doubt == Doubt::None || pass == mostPasses)
       return findings;
     if (doubt == Doubt::Untestable)

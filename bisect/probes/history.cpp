@@ -3,9 +3,7 @@
 #include "bisect/revert/revert_plan.h"
 #include "bisect/revert/reverted_tree.h"
 #include "harness/support/log.h"
-#include "harness/toolchain/git.h"
 
-#include <algorithm>
 #include <set>
 
 namespace nightjar {
@@ -13,23 +11,6 @@ namespace {
 
 bool hasParent(Compiler& compiler, const std::string& commit) {
   return compiler.hasHistory() && !compiler.repository().parents(commit).empty();
-}
-
-/// The commits after `commit`, up to `last`, that touch one of its files.
-std::set<std::string> touchingSameFiles(const Repository& repository, const std::string& commit,
-                                        const std::string& last) {
-  constexpr std::size_t mostFiles = 200;
-  Strings files = split(
-      git(repository.folder(), {"diff-tree", "-r", "-z", "--name-only", commit + "^", commit}),
-      '\0');
-  if (files.empty())
-    return {};
-  files.resize(std::min(files.size(), mostFiles));
-  Strings arguments = {"--literal-pathspecs", "rev-list", "--full-history", last,
-                       "^" + commit,          "--"};
-  append(arguments, files);
-  const Strings commits = splitWords(git(repository.folder(), arguments));
-  return {commits.begin(), commits.end()};
 }
 
 } // namespace
@@ -52,7 +33,8 @@ std::optional<std::size_t> findUndoing(Compiler& compiler, const std::string& cu
   const auto isGoneAt = [&](const std::string& commit) {
     return applyRevert(repository, commit, culprit).kind == RevertedTree::Kind::AlreadyGone;
   };
-  const std::set<std::string> touching = touchingSameFiles(repository, culprit, line.back());
+  const Strings later = repository.touchingFilesOf(culprit, line.back());
+  const std::set<std::string> touching(later.begin(), later.end());
   int tries = 0;
   for (std::size_t i = start + 1; i < line.size(); ++i) {
     if (!touching.contains(line[i]))

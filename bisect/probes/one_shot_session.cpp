@@ -3,6 +3,7 @@
 #include "bisect/probes/bisection.h"
 #include "bisect/revert/single_revert.h"
 #include "harness/formats/amounts.h"
+#include "harness/formats/bisection_report.h"
 #include "harness/support/error.h"
 #include "harness/support/log.h"
 
@@ -109,7 +110,10 @@ BisectionReport conclude(Prober& prober, Gauge& gauge, const Quest& quest, const
     report.note = whyNoChange(prober, findings, quest.scale, sign);
   if (record.id != 0)
     report.bisections = {record.id};
+  Strings culprits;
   for (Suspect& suspect : report.suspects) {
+    if (suspect.verdict == Verdict::Culprit)
+      culprits.push_back(suspect.bad);
     if (request.revert && suspect.verdict == Verdict::Culprit) {
       SingleRevert made = revertStep(compiler, gauge,
                                      {suspect.bad, record.bad, metric, quest.scale, suspect.before,
@@ -123,6 +127,7 @@ BisectionReport conclude(Prober& prober, Gauge& gauge, const Quest& quest, const
     report.revisions[suspect.bad] = compiler.describe(suspect.bad);
   }
   report.builds = compiler.builds();
+  prober.keepVerdict(culprits, renderSuspects(report, false));
   return report;
 }
 

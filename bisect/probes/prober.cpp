@@ -69,6 +69,11 @@ void Prober::finish() {
     store_->finish(record_.id);
 }
 
+void Prober::keepVerdict(const Strings& culprits, const std::string& report) {
+  if (store_)
+    store_->setVerdict(record_.id, culprits, report);
+}
+
 void Prober::startOver() {
   for (const auto& [revision, probe] : std::exchange(latest_, {})) {
     Gauge::forget(revision);

@@ -49,6 +49,8 @@ public:
   const std::vector<ProbeRecord>& resumed() const { return resumed_; }
   /// The next search with the same key starts anew.
   void finish();
+  /// For the dashboard, if no regression records it.
+  void keepVerdict(const Strings& culprits, const std::string& report);
   /// Forgets all that was read, here and in the journal.
   void startOver();
   void forget(const std::string& revision) override;

@@ -85,19 +85,8 @@ void addNew(Effects& effects, const Effects& more) {
   });
 }
 
-/// The revert can only be built, and so the revision beside it must not be a prebuilt one.
-void measureOwnBuild(Runner& runner, Compiler& compiler, const std::string& revision) {
-  if (compiler.config().build.empty() || !compiler.build(revision).prebuilt)
-    return;
-  for (const Job& job : runner.config().jobs)
-    if (job.compiler == compiler.name())
-      runner.measure(revision, job, runner.allPrograms(job),
-                     {.purpose = "revert", .cleanBuild = true});
-}
-
 void tryRevert(Runner& runner, const Regression& regression, const Pair& atTip, Revert& revert) {
-  Compiler& compiler = runner.compiler(regression.compiler);
-  measureOwnBuild(runner, compiler, atTip.base);
+  const Compiler& compiler = runner.compiler(regression.compiler);
   Effects sideEffects = findSideEffects(runner, regression, atTip);
   Pair pair = atTip;
   // Another failure can hide the cure, and also harm that would show once it is mended. The second

@@ -30,6 +30,11 @@ RevertEffect tryRevert(Compiler& compiler, Gauge& gauge, const BlamedStep& step,
             0,
             1,
             "with the revert, the compiler does not build: " + build.failure};
+  // What the search has read of the tip may be from an incremental build.
+  for (const std::string& revision : {pair.base, pair.reverted}) {
+    gauge.forget(revision);
+    gauge.read(revision, Gauge::Effort::Confirm);
+  }
   const Change change{
       .metric = step.metric, .before = step.before, .after = step.after, .noisy = step.noisy};
   return judgeCure(gauge, change, step.scale, pair, patience, step.sign);

@@ -20,6 +20,7 @@ public:
   Effects find();
 
 private:
+  Results measureClean(const std::string& revision, const Job& job, const Programs& programs);
   void compare(const Job& job);
   void add(Kind kind, const Change& change);
   void confirmFailure(const Change& change);
@@ -113,10 +114,25 @@ void SideEffects::addExactLoss(const Job& job, const Change& loss) {
     effects_.back().text += ", no worse than before the culprit";
 }
 
+/// Both sides must come from the same kind of build. What is stored may be from a prebuilt compiler
+/// or from one with stale objects, and the revert would get the credit for the difference.
+Results SideEffects::measureClean(const std::string& revision, const Job& job,
+                                  const Programs& programs) {
+  const std::string identity =
+      runner_.compiler(job.compiler).build(revision, Freshness::Clean).identity;
+  Results results = runner_.measure(revision, job, programs, {trialPurpose});
+  if (std::ranges::all_of(results, [&](const auto& entry) {
+        return entry.second.cleanBuild && entry.second.compilerHash == identity;
+      }))
+    return results;
+  return runner_.measure(revision, job, programs,
+                         {.purpose = trialPurpose, .recompile = true, .cleanBuild = true});
+}
+
 void SideEffects::compare(const Job& job) {
   const Programs programs = runner_.allPrograms(job);
-  const Results without = runner_.measure(pair_.base, job, programs, {trialPurpose});
-  const Results with = runner_.measure(pair_.reverted, job, programs, {trialPurpose});
+  const Results without = measureClean(pair_.base, job, programs);
+  const Results with = measureClean(pair_.reverted, job, programs);
   Changes losses;
   Changes gains;
   for (const auto& [test, result] : with) {

@@ -111,7 +111,7 @@ test_from_a_red_night_through_the_queue_to_the_revert() {
   expect_in out "job: 2 tests, all passing"
 
   for route in overview? sources? sources/n1? sources/n1/runs?q=tidy\& sources/n1/tests? \
-    series?source=n1\& "compare?before=n1&after=n1&" graph?source=n1\& comparison?after=n1@\& \
+    series?source=n1\& "compare?before=n1&after=n1@&" graph?source=n1\& comparison?after=n1@\& \
     "comparison/test?after=n1@&test=suite/one&" heatmap?source=n1\& runs/n1? regressions? \
     regressions/1? regressions/1/graph? bisections/1? queue? search?q=one\&; do
     api 200 "${route}format=json"
@@ -140,6 +140,18 @@ test_from_a_red_night_through_the_queue_to_the_revert() {
     '["unbuildable",true,2]'
   api 200 regressions/2/graph
   expect_json '.series[0].failed[-1]' true
+
+  # A retired job is watched again from its next night.
+  api 200 sources/n1/retire ""
+  expect_json '[.retired, .overdue, .due, .open]' '[true,false,null,1]'
+  api 200 sources/n1/unretire ""
+  expect_json '[.retired, .overdue]' '[false,true]'
+  nj 0 retire job
+  http 200 "$url/metrics"
+  expect_in out 'nightjar_night_failed{source="n1",name="job",group="mine"} 0'
+  nj 0 nightly --no-bisect
+  api 200 sources/n1/status
+  expect_json .retired false
   conforms --all
 }
 
@@ -168,12 +180,80 @@ test_two_compilers_and_a_change_that_no_night_saw() {
   api 200 queue
   expect_json '[.items[].regression, .bisections[].regression, .worker]' '[1,1,false]'
 
+  # A search without a regression keeps its own verdict.
+  nj 0 bisect --repo repo --good "$first" --bad main --script '! test -e src/flags.d/SLOW_ONE' --json
+  api 200 "bisections/$(jq '.bisections[0]' out)"
+  expect_json '[.culprits, (.report | contains("Add SLOW_ONE"))]' "[[\"$culprit\"],true]"
+
   # An imported order that is a commit gets its subject.
   report box "${first:0:12}" | submit 200
   report box "$(tip)" | submit 200
   wait_for shows "graph?source=1&test=t" '.series[0].subject' '["Start","Tidy up"]'
   api 200 "comparison?after=1@"
   expect_json '[.commits[].subject]' '["Tidy up","Add SLOW_ONE","Tidy up"]'
+}
+
+test_a_worker_that_follows() {
+  first_night
+  add_flag SLOW_ONE
+  harmless 1
+  nj 1 nightly --no-bisect
+  serve
+  nightjar work --follow >worked 2>complaints &
+  worker=$!
+  trap 'kill "$pid" "$worker" 2>/dev/null || true; wait' EXIT
+  wait_for shows queue .worker true
+
+  # It outlives a broken config, and takes up the mended one.
+  cp nightjar.toml mended
+  echo "[oops" >>nightjar.toml
+  wait_for grep -q "until the config is mended" complaints
+  api 202 queue '{"regression": 1}'
+  mv mended nightjar.toml
+  wait_for grep -q "Request 1 done: the culprit is $(git -C repo rev-parse --short=10 HEAD^)" worked
+
+  # While it waits for more, a night can run.
+  nj 0 nightly
+  expect_not_in err waiting
+  kill -TERM "$worker"
+  wait "$worker" 2>/dev/null || expect_equal $? 143
+  wait_for shows queue .worker false
+}
+
+test_retiring_machines() {
+  serve
+  local old='"start_time": "2020-01-01 00:00:00"'
+  report old 1 "" "" "$old" | submit 200
+  report twin 1 "" '"os": "a"' "$old" | submit 200
+  report twin 2 "" '"os": "b"' | submit 200 select_machine=split
+  report ahead 1 "" "" '"start_time": "2099-01-01 00:00:00"' | submit 200
+  nj 2 retire
+  nj 2 retire old twin
+  expect_in err "one of the ids 2 (nts), 3 (nts)"
+  nj 2 retire odl
+  expect_in err '"odl"'
+  api 200 overview
+  expect_json '[.sources[] | select(.overdue) | .id]' '["1","2"]'
+  nj 0 retire --idle 30 4 --json
+  expect_json '[.sources[].id]' '["4","1","2"]'
+
+  # A run of the past does not bring a machine back, and one of today does.
+  report old 2 "" "" "$old" | submit 200
+  api 200 overview
+  expect_json '[.sources[] | select(.overdue or (.retired | not)) | .id]' '["3"]'
+  sleep 1 # A run without a time of its own is stamped in whole seconds.
+  report old 3 | submit 200
+  nj 0 retire --undo 2
+  api 200 overview
+  expect_json '[.sources[] | select(.retired) | .id]' '["4"]'
+
+  local order
+  for order in 1 2 3 4 5 6 7 8; do
+    report new $order "{\"name\": \"t\", \"compile_time\": $((order == 8 ? 20 : 10)).0$((order % 3))}" | submit 200
+  done
+  api 200 sources/5/status
+  expect_json '[.open, .provisional]' '[1,1]'
+  conforms
 }
 
 test_a_long_imported_history() {

@@ -237,7 +237,16 @@ test_bad_input_ends_with_status_2() {
   expect_in err "nightjar init"
   nj 2 nightyl
   expect_in err 'did you mean "nightly"'
-  nj 2 run --nonsense
+  nj 2 bisect --repo . --god a --bad b
+  expect_in err 'has no option --god; did you mean "--good"?'
+  nj 2 db restore
+  expect_in err 'nightjar db restore --help'
+  nj 2 db
+  expect_in err "needs one of start, stop"
+  nj 2 explain first
+  expect_in err '"first" is not a whole number'
+  nj 0 help triage merge
+  expect_in out "--into ID"
   nj 2
   nj 0 init
   nj 2 init
@@ -249,7 +258,9 @@ test_bad_input_ends_with_status_2() {
   new_repo
   new_suite one
   new_config
+  printf '[compiler.spare]\nrepo = "repo"\nbuild = "make"\ncc = "cc"\n' >>nightjar.toml
   nj 2 run --rev nothing
+  expect_in err 'no [[job]] has compiler = "spare"'
   sed -i 's/"main"/"mian"/' nightjar.toml
   nj 2 nightly
   expect_in err "nightjar.toml:3: $PWD/repo has no branch \"mian\"; did you mean \"main\"?"

@@ -53,6 +53,43 @@ test_revert_that_does_not_cure_is_not_verified() {
   expect_in out "still wrong-output"
 }
 
+test_paths_that_lack_a_build_file_blame_no_other_commit() {
+  new_repo
+  new_suite one
+  new_config native "" 'paths = ["src/"]'
+  local start culprit
+  start=$(tip)
+  echo 'echo -DWRONG_ONE >"$PREFIX/flags.d/built-in"' >>repo/build.sh
+  commit "Change the build"
+  culprit=$(tip)
+  harmless 1
+  nj 1 nightly --since "$start" --json
+  expect_json '.regressions[] | [.verdict, .candidates, .revert]' "[\"range\",[\"$culprit\",\"$(tip)\"],null]"
+  expect_in out "outside the paths that were given, in build.sh"
+
+  new_config native "" 'paths = ["src/", "build.sh"]'
+  nj 0 bisect 1 --json
+  expect_json '.culprits[].revision' "$culprit"
+}
+
+test_stale_build_of_the_tip_does_not_verify_a_revert() {
+  new_repo
+  new_suite one
+  # Like a makefile that lacks a dependency, it links whatever is left in the checkout.
+  echo 'mkdir -p objects && cp src/flags.d/* objects && cp objects/* "$PREFIX/flags.d"' >>repo/build.sh
+  commit "Keep objects"
+  new_config
+  nj 0 nightly
+  commit "Add a pass" src/flags.d/pass -DWRONG_ONE
+  nj 1 nightly --no-explain --no-revert
+  commit "Mend the pass" src/flags.d/pass -DMENDED
+  echo -DWRONG_ONE >"$(echo state/compilers/*/checkout)/objects/stale"
+  nj 0 nightly --no-explain
+  nj 0 regressions --json
+  expect_json '.regressions[].revert | [.verified, .does_not_cure[].text]' \
+    '[false,"does not fail even without the revert"]'
+}
+
 test_revert_is_tested_again_when_the_tip_moves() {
   first_night
   add_flag SLOW_ONE

@@ -103,4 +103,15 @@ test_commits_outside_the_paths_cost_nothing() {
   nj 2 bisect --repo repo --good c0 --bad main --path ../level --script true
 }
 
+test_cause_outside_the_paths_is_not_put_on_a_neighbour() {
+  levels 2:0 3:1
+  search --path note4 --script 'grep -q 0 level'
+  expect_range range c0..c4
+  expect_in out "differ only outside the paths that were given, in level, note1"
+  search --path note1 --script 'grep -q 0 level'
+  expect_range range c1..c4
+  search --path note4 --value "$(with_chance 'print 10 * level + normal')"
+  expect_range range c0..c4
+}
+
 run_tests "$@"

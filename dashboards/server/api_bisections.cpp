@@ -83,9 +83,11 @@ void writeBisection(JsonWriter& json, Connection& database, const ListedBisectio
     names.push_back(line[place]);
   const double good = levelAt(probes, bisection.good);
   const double bad = levelAt(probes, bisection.bad);
+  const ListedVerdict verdict = index.verdict(bisection.id);
 
   json.object([&] {
     addHead(json, bisection);
+    json.key("culprits").values(verdict.culprits).key("report").textOrNull(verdict.report);
     auto place = shown.begin();
     json.member("length", line.size()).key("commits");
     json.objects(commits.describe(bisection.compiler, names), [&](const Commit& commit) {

@@ -87,12 +87,18 @@ std::string writerOf(const Call& call) {
              : fmt::format("{} (token {})", name, call.tokenName);
 }
 
-views::History* Histories::find(Reference source) {
-  std::unique_ptr<views::History>& history = open_[source.text()];
+views::History& Histories::keep(std::unique_ptr<Source> source) {
+  std::unique_ptr<views::History>& history = open_[source->info().reference.text()];
   if (!history)
-    if (std::unique_ptr<Source> opened = openSource(call_.database, source))
-      history = std::make_unique<views::History>(call_.database, call_.cache, std::move(opened));
-  return history.get();
+    history = std::make_unique<views::History>(call_.database, call_.cache, std::move(source));
+  return *history;
+}
+
+views::History* Histories::find(Reference source) {
+  if (const auto known = open_.find(source.text()); known != open_.end())
+    return known->second.get();
+  std::unique_ptr<Source> opened = openSource(call_.database, source);
+  return opened ? &keep(std::move(opened)) : nullptr;
 }
 
 views::History& Histories::named(const std::string& source) {
@@ -108,9 +114,9 @@ views::ChosenRun Histories::run(const std::string& name) {
     return {&history, runAt(history, name.substr(at + 1))};
   }
   if (const std::optional<Reference> run = Reference::parse(name))
-    if (const std::unique_ptr<Source> source = openSourceOfRun(call_.database, *run))
+    if (std::unique_ptr<Source> source = openSourceOfRun(call_.database, *run))
       if (const std::vector<RunInfo> runs = source->runsAround(run->id, 0, 0); !runs.empty())
-        return {&named(source->info().reference.text()), runs[0]};
+        return {&keep(std::move(source)), runs[0]};
   throw Refusal(404, "there is no run {}", cite(name));
 }
 

@@ -50,6 +50,8 @@ public:
   views::ChosenRun run(const std::string& name);
 
 private:
+  views::History& keep(std::unique_ptr<Source> source);
+
   Call& call_;
   std::map<std::string, std::unique_ptr<views::History>> open_;
 };

@@ -1,6 +1,7 @@
-// The overview, the search, and what the server says of itself.
+// The overview and the status of each source in it, the search, and what the server says of itself.
 #include "dashboards/server/api_parts.h"
 #include "dashboards/views/name_filter.h"
+#include "dashboards/views/retirement.h"
 #include "dashboards/views/status.h"
 #include "harness/store/regression_index.h"
 #include "harness/store/run_details.h"
@@ -10,7 +11,7 @@ namespace {
 
 constexpr std::size_t mostFound = 20;
 
-void addStatus(JsonWriter& json, views::History& history, std::size_t open) {
+void addStatus(JsonWriter& json, views::History& history, OpenCount open) {
   const views::SourceStatus status = views::statusOf(history);
   addSource(json, history.database(), history.info());
   if (status.nights.empty())
@@ -23,7 +24,9 @@ void addStatus(JsonWriter& json, views::History& history, std::size_t open) {
   writeTime(json.key("last_night"), status.lastNight);
   writeTime(json.key("due"), status.due);
   json.member("overdue", status.overdue).member("build_failed", status.buildFailed);
-  json.member("running", status.running).key("error").textOrNull(status.error).member("open", open);
+  json.member("running", status.running).key("error").textOrNull(status.error);
+  json.member("open", open.all).member("provisional", open.provisional);
+  json.member("retired", status.retired);
   json.key("trends").objects(status.trends, [&](const views::Trend& trend) {
     json.member("kind", nameOf(trend.metric.kind)).member("metric", trend.metric.name);
     json.member("bigger_is_better", trend.metric.biggerIsBetter).key("values").values(trend.values);
@@ -40,7 +43,7 @@ Response getOverview(Call& call) {
                         return source.reference.origin == Origin::Nightly;
                       }));
   RegressionIndex index(call.database);
-  std::map<std::string, std::size_t> open = index.openBySource();
+  std::map<std::string, OpenCount> open = index.openBySource();
   const std::vector<Id> regressions = index.ids(RegressionIndex::Shelf::Open);
   Histories histories(call);
   JsonWriter json;
@@ -56,6 +59,24 @@ Response getOverview(Call& call) {
     writeBriefs(json.key("fixed"), call.database, index.recentlyFixed(mostFixed));
   });
   return {.body = json.take()};
+}
+
+Response getStatus(Call& call) {
+  Histories histories(call);
+  views::History& history = histories.named(call.captures.at("source"));
+  JsonWriter json;
+  json.object([&] {
+    addStatus(json, history,
+              RegressionIndex(call.database).openBySource()[history.reference().text()]);
+  });
+  return {.body = json.take()};
+}
+
+template <bool Retired>
+Response postRetirement(Call& call) {
+  Histories histories(call);
+  views::setRetired(histories.named(call.captures.at("source")), Retired);
+  return getStatus(call);
 }
 
 /// The shortest names first, since they match best.
@@ -125,6 +146,9 @@ Response getDescription(Call& /*call*/) {
 void addOverviewRoutes(Routes& routes) {
   routes.insert(routes.end(),
                 {{"GET", "/api/v1/overview", getOverview, {{"sources"}}},
+                 {"GET", "/api/v1/sources/:source/status", getStatus},
+                 {"POST", "/api/v1/sources/:source/retire", postRetirement<true>},
+                 {"POST", "/api/v1/sources/:source/unretire", postRetirement<false>},
                  {"GET", "/api/v1/search", search, {{"tests", "runs", "regressions", "sources"}}},
                  {"GET", "/api/v1/server", getServer},
                  {"GET", "/api/v1/openapi.yaml", getDescription}});

@@ -119,12 +119,9 @@ struct Side {
 };
 
 Side sideOf(Call& call, const std::string& field) {
-  const std::string name = call.request.requiredField(field);
-  if (const std::optional<Reference> run = Reference::parse(name))
-    if (const std::unique_ptr<Source> source = openSourceOfRun(call.database, *run))
-      if (std::vector<RunInfo> runs = source->runsAround(run->id, 0, 0); !runs.empty())
-        return {source->info(), source->read(std::move(runs), filterOf(call.request))};
-  throw Refusal(404, "there is no run {}", cite(name));
+  Histories histories(call);
+  const auto [history, run] = histories.run(call.request.requiredField(field));
+  return {history->info(), history->source().read({run}, filterOf(call.request))};
 }
 
 void writeSide(JsonWriter& json, Connection& database, const Side& side) {

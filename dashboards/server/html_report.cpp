@@ -27,7 +27,9 @@ std::string describeSource(views::History& history) {
   if (status.lastNight != 0)
     parts.push_back(fmt::format("last night {}{}", formatTimestamp(status.lastNight).substr(0, 10),
                                 status.overdue ? " (OVERDUE)" : ""));
-  if (!status.error.empty())
+  if (status.retired)
+    parts.emplace_back("retired");
+  else if (!status.error.empty())
     parts.push_back("error: " + firstLine(status.error));
   std::string text = history.info().name + ": " + join(parts, "; ") + "\n";
   for (views::Trend trend : status.trends) {

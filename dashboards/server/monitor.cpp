@@ -43,11 +43,12 @@ void addSources(Exposition& out, Call& call) {
   constexpr Timestamp second = 1'000'000;
   out.declare("last_night_timestamp_seconds", "gauge", "When the last night ended; 0 for never.");
   out.declare("overdue", "gauge", "1 if the next night is late.");
+  out.declare("retired", "gauge", "1 if no more nights are expected.");
   out.declare("night_failed", "gauge",
               "1 if the last night ended with an error or a broken build.");
   out.declare("failing_tests", "gauge", "Tests that failed in the last run.");
   out.declare("open_regressions", "gauge", "Open and provisional regressions.");
-  std::map<std::string, std::size_t> open = RegressionIndex(call.database).openBySource();
+  std::map<std::string, OpenCount> open = RegressionIndex(call.database).openBySource();
   Histories histories(call);
   for (const SourceInfo& source : listSources(call.database)) {
     views::History* history = histories.find(source.reference);
@@ -59,9 +60,11 @@ void addSources(Exposition& out, Call& call) {
                                     ",");
     out.add("last_night_timestamp_seconds", labels, status.lastNight / second);
     out.add("overdue", labels, status.overdue ? 1 : 0);
-    out.add("night_failed", labels, status.buildFailed || !status.error.empty() ? 1 : 0);
-    out.add("failing_tests", labels, status.failures);
-    out.add("open_regressions", labels, open[source.reference.text()]);
+    out.add("retired", labels, status.retired ? 1 : 0);
+    const bool failed = status.buildFailed || !status.error.empty();
+    out.add("night_failed", labels, failed && !status.retired ? 1 : 0);
+    out.add("failing_tests", labels, status.retired ? 0 : status.failures);
+    out.add("open_regressions", labels, open[source.reference.text()].all);
   }
 }
 

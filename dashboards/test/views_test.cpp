@@ -1,5 +1,7 @@
 #include "dashboards/views/axis.h"
-#include "dashboards/views/status.h"
+#include "dashboards/views/history.h"
+#include "dashboards/views/judgement.h"
+#include "dashboards/views/schedule.h"
 #include "dashboards/views/thinning.h"
 #include "harness/store/commit_store.h"
 
@@ -93,13 +95,37 @@ TEST(Axis, SharedOrdersMeet) {
   EXPECT_EQ(merged("abc", "cba", "other"), "abc");
 }
 
-TEST(Status, ANightIsLateByItsOwnSchedule) {
-  constexpr Timestamp hour = 3'600'000'000;
-  const auto hoursAllowed = [](std::vector<Timestamp> hours) {
-    for (Timestamp& time : hours)
-      time *= hour;
-    return (dueAfter(hours) - std::ranges::max(hours)) / hour;
-  };
+Timestamp hoursAllowed(std::vector<Timestamp> hours) {
+  for (Timestamp& time : hours)
+    time *= oneHour;
+  return (dueAfter(hours) - std::ranges::max(hours)) / oneHour;
+}
+
+/// `days` has a character for each day, and a night comes on each "x" at each of `hours`.
+Timestamp hoursAllowedAfter(std::string_view days, const std::vector<Timestamp>& hours = {2}) {
+  std::vector<Timestamp> times;
+  for (std::size_t day = 0; day < days.size(); ++day)
+    for (const Timestamp hour : hours)
+      if (days[day] == 'x')
+        times.push_back(24 * static_cast<Timestamp>(day) + hour);
+  return hoursAllowed(times);
+}
+
+TEST(Schedule, DaysOffAreLearntFromEarlierWeeks) {
+  EXPECT_EQ(hoursAllowedAfter("xxxxx"), 28);
+  EXPECT_EQ(hoursAllowedAfter("xxxxx..xxxxx"), 76);
+  EXPECT_EQ(hoursAllowedAfter("xxxxx..xxxx"), 28);
+  EXPECT_EQ(hoursAllowedAfter("xxxxx..xxxxx..x"), 28);
+  EXPECT_EQ(hoursAllowedAfter("xxxxx..xxxxx", {9, 13, 17}), 68);
+  EXPECT_EQ(hoursAllowedAfter("x.x.x..x.x.x"), 80);
+  // A holiday, a night by hand on a Saturday, and an outage change nothing.
+  EXPECT_EQ(hoursAllowedAfter("xxxxx..xxxxx...xxxx"), 76);
+  EXPECT_EQ(hoursAllowedAfter("xxxxx..xxxxx..xxxxxx.xxxxx"), 76);
+  EXPECT_EQ(hoursAllowedAfter("xxxxxxxxxxxx..xxxxx"), 28);
+  EXPECT_EQ(hoursAllowedAfter("xxxxx.....xx"), 28);
+}
+
+TEST(Schedule, ANightIsLateAfterTheUsualGap) {
   EXPECT_EQ(hoursAllowed({1}), 28);
   EXPECT_EQ(hoursAllowed({1, 2, 3, 4}), 28);
   EXPECT_EQ(hoursAllowed({0, 24, 48, 240, 264}), 28);

@@ -2,32 +2,43 @@
 
 #include "dashboards/views/geomeans.h"
 #include "harness/store/night_store.h"
+#include "harness/store/retirement_store.h"
 #include "harness/store/run_details.h"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace nightjar::views {
 namespace {
 
 constexpr std::size_t trendNights = 30;
-constexpr std::size_t scheduleNights = 15;
-constexpr Timestamp hour = 3'600'000'000;
+/// For the schedule of a source that has many nights a day.
+constexpr std::size_t mostNights = 1000;
 
 /// Sets what the records of a job's nights say, and returns the ends of those that got through.
 std::vector<Timestamp> readNights(History& history, SourceStatus& status) {
   std::vector<Timestamp> ends;
   bool isLast = true;
   for (const NightRecord& night :
-       NightStore(history.database()).recent(history.reference().id, 2 * scheduleNights)) {
+       NightStore(history.database()).recent(history.reference().id, mostNights)) {
     status.running = status.running || night.running;
+    status.lastSignOfLife = std::max(status.lastSignOfLife, night.started);
     if (!night.running && std::exchange(isLast, false))
       status.error = night.finished == 0 ? "the night was cut short" : night.error;
     if (night.finished != 0 && night.error.empty())
       ends.push_back(night.finished);
   }
   return ends;
+}
+
+/// Of `nights`, or of more if those span too little to tell the schedule.
+std::vector<Timestamp> arrivalsOf(History& history, std::vector<RunInfo> nights) {
+  const auto timeOf = [&](const RunInfo& run) { return history.isNightly() ? run.start : run.end; };
+  if (nights.size() == trendNights && timeOf(nights.back()) - timeOf(nights[0]) < scheduleSpan)
+    nights = history.source().nights(mostNights);
+  std::vector<Timestamp> arrivals(nights.size());
+  std::ranges::transform(nights, arrivals.begin(), timeOf);
+  return arrivals;
 }
 
 std::vector<Trend> trendsOf(const History& history, std::span<const RunDigest> digests) {
@@ -49,25 +60,6 @@ std::vector<Trend> trendsOf(const History& history, std::span<const RunDigest> d
 
 } // namespace
 
-Timestamp dueAfter(std::vector<Timestamp> arrivals) {
-  if (arrivals.empty())
-    return 0;
-  std::ranges::sort(arrivals, std::greater());
-  std::vector<Timestamp> gaps;
-  // Runs that come in a burst are one night.
-  for (std::size_t i = 1; i < arrivals.size() && gaps.size() < scheduleNights; ++i)
-    if (const Timestamp gap = arrivals[i - 1] - arrivals[i]; gap >= hour)
-      gaps.push_back(gap);
-  std::ranges::sort(gaps);
-  const Timestamp period = std::max(24 * hour, gaps.empty() ? 0 : gaps[(gaps.size() - 1) / 2]);
-  return arrivals.front() + period + period / 6;
-}
-
-Timestamp timeNow() {
-  using namespace std::chrono;
-  return duration_cast<microseconds>(system_clock::now().time_since_epoch()).count();
-}
-
 SourceStatus statusOf(History& history) {
   DigestedNights last = lastNights(history, trendNights);
   SourceStatus status{.nights = std::move(last.nights), .trends = trendsOf(history, last.digests)};
@@ -75,10 +67,12 @@ SourceStatus statusOf(History& history) {
   if (history.isNightly())
     arrivals = readNights(history, status);
   if (arrivals.empty())
-    for (const RunInfo& night : status.nights)
-      arrivals.push_back(history.isNightly() ? night.start : night.end);
+    arrivals = arrivalsOf(history, status.nights);
   status.lastNight = arrivals.empty() ? 0 : std::ranges::max(arrivals);
-  status.due = dueAfter(arrivals);
+  status.lastSignOfLife = std::max(status.lastSignOfLife, status.lastNight);
+  const Timestamp retirement = readRetirement(history.database(), history.reference());
+  status.retired = retirement != 0 && retirement >= status.lastSignOfLife;
+  status.due = status.retired ? 0 : dueAfter(arrivals);
   status.overdue = status.due != 0 && !status.running && timeNow() > status.due;
   if (status.nights.empty())
     return status;

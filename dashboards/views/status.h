@@ -3,14 +3,9 @@
 #pragma once
 
 #include "dashboards/views/history.h"
+#include "dashboards/views/schedule.h"
 
 namespace nightjar::views {
-
-/// When the next is late, given the times at which the last ones came; 0 if none did. Nobody tells
-/// us the schedule, so it is the usual gap between them, of a day at least, and a sixth of it more.
-Timestamp dueAfter(std::vector<Timestamp> arrivals);
-
-Timestamp timeNow();
 
 struct Trend {
   Metric metric;
@@ -28,6 +23,10 @@ struct SourceStatus {
 
   /// 0 for never.
   Timestamp lastNight = 0;
+  /// Nights that did not get through count too.
+  Timestamp lastSignOfLife = 0;
+  /// Then it is never due.
+  bool retired = false;
   Timestamp due = 0;
   bool overdue = false;
   bool running = false;

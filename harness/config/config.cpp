@@ -220,6 +220,10 @@ Config loadConfig(const Path& file) {
   config.notify = readNotifySettings(root.table("notify"), folder);
   if (config.jobs.empty())
     root.fail("job", "there is no [[job]], so there is nothing to do");
+  for (const auto& [name, table] : root.namedTables("compiler"))
+    if (table.has("repo") && std::ranges::count(config.jobs, name, &Job::compiler) == 0)
+      log::warning(R"({}: no [[job]] has compiler = "{}", so it is not watched)", table.where(),
+                   name);
   return config;
 }
 

@@ -50,10 +50,10 @@ revisions = [
 # build = "./configure --prefix=$PREFIX && make -j$JOBS install"
 # cc = "bin/cc"             # relative to $PREFIX
 # cxx = "bin/c++"           # optional: without it, C++ programs are left out
-# paths = ["src/"]          # optional: only commits that touch these can change the compiler
+# paths = ["src/", "configure", "Makefile.in"]    # optional: all that the build reads
 
 [[job]]
-compiler = "{0}"
+compiler = {2:<16} # or "mine"
 target = "native"           # or armv6, aarch64, mips64el
 suites = ["core"]           # also real, cxx, benchmarks, lit; or a folder with a suite.toml
 flags = ["-O2"]
@@ -64,7 +64,7 @@ flags = ["-O2"]
 # size = 0.5
 # time = 5
 )",
-                     family, join(releases, ",\n  "));
+                     family, join(releases, ",\n  "), '"' + family + '"');
 }
 
 } // namespace nightjar

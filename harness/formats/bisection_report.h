@@ -6,6 +6,8 @@
 
 namespace nightjar {
 
+/// The verdict without its cost and its explanations.
+std::string renderSuspects(const BisectionReport& report, bool colour);
 std::string renderVerdict(const BisectionReport& report, bool colour);
 std::string verdictJson(const BisectionReport& report);
 

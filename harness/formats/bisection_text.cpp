@@ -57,7 +57,7 @@ std::string summaryOf(const std::vector<ProbeRecord>& probes, const std::string&
 
 } // namespace
 
-std::string renderVerdict(const BisectionReport& report, bool colour) {
+std::string renderSuspects(const BisectionReport& report, bool colour) {
   std::string text =
       paint(fmt::format("Verdict: {}", nameOf(report.verdict())), Tone::Strong, colour) + "\n";
   if (!report.note.empty())
@@ -73,6 +73,11 @@ std::string renderVerdict(const BisectionReport& report, bool colour) {
     if (suspect.revert)
       text += renderRevert(*suspect.revert, suspect.patch, colour);
   }
+  return text;
+}
+
+std::string renderVerdict(const BisectionReport& report, bool colour) {
+  std::string text = renderSuspects(report, colour);
   std::string cost =
       plural(report.builds, "build") + ", " + plural(report.measurements, "measurement");
   if (!report.bisections.empty())

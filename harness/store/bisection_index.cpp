@@ -67,6 +67,13 @@ Strings BisectionIndex::line(Id bisection) {
   return rows.empty() ? Strings() : rows[0].texts("line");
 }
 
+ListedVerdict BisectionIndex::verdict(Id bisection) {
+  const Rows rows =
+      database_.query("SELECT culprits, report FROM bisection WHERE id = $1", {bisection});
+  return rows.empty() ? ListedVerdict()
+                      : ListedVerdict{rows[0].texts("culprits"), rows[0].text("report")};
+}
+
 std::vector<ListedProbe> BisectionIndex::probes(Id bisection) {
   std::vector<ListedProbe> found;
   for (const Row& row : database_.queryBinary(R"(

@@ -36,6 +36,12 @@ struct ListedProbe {
   std::string log;
 };
 
+/// Empty unless a search without a regression has come to an end.
+struct ListedVerdict {
+  Strings culprits;
+  std::string report;
+};
+
 class BisectionIndex {
 public:
   explicit BisectionIndex(Connection& database) : database_(database) {}
@@ -50,6 +56,7 @@ public:
   /// From the good end to the bad one; empty for a search from before lines were kept.
   Strings line(Id bisection);
   std::vector<ListedProbe> probes(Id bisection);
+  ListedVerdict verdict(Id bisection);
 
 private:
   std::vector<ListedBisection> select(std::string_view rest,

@@ -4,7 +4,7 @@ namespace nightjar {
 
 std::int64_t ProbeStore::open(const BisectionRecord& bisection) {
   Rows rows = database_.query(R"(
-      UPDATE bisection SET good = $2, bad = $3
+      UPDATE bisection SET good = $2, bad = $3, culprits = '{}', report = ''
       WHERE key = $1 AND NOT finished AND started > now() - interval '7 days' RETURNING id)",
                               {bisection.key, bisection.good, bisection.bad});
   if (rows.empty())
@@ -27,6 +27,12 @@ void ProbeStore::setProbing(std::int64_t bisection, const std::string& revision)
 
 void ProbeStore::finish(std::int64_t bisection) {
   database_.query("UPDATE bisection SET finished = true WHERE id = $1", {bisection});
+}
+
+void ProbeStore::setVerdict(std::int64_t bisection, const Strings& culprits,
+                            const std::string& report) {
+  database_.query("UPDATE bisection SET culprits = $2, report = $3 WHERE id = $1",
+                  {bisection, culprits, report});
 }
 
 void ProbeStore::add(std::int64_t bisection, const ProbeRecord& probe) {

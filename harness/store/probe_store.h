@@ -48,6 +48,8 @@ public:
   /// Until the next probe is added.
   void setProbing(std::int64_t bisection, const std::string& revision);
   void finish(std::int64_t bisection);
+  /// For a search without a regression.
+  void setVerdict(std::int64_t bisection, const Strings& culprits, const std::string& report);
   void add(std::int64_t bisection, const ProbeRecord& probe);
   /// All of its probes so far, or those of one revision, are not to be used again.
   void distrust(std::int64_t bisection, const std::string& revision = "");

@@ -105,14 +105,16 @@ std::vector<Id> RegressionIndex::search(const std::string& text, std::size_t lim
                                      {text, words, limit}));
 }
 
-std::map<std::string, std::size_t> RegressionIndex::openBySource() {
+std::map<std::string, OpenCount> RegressionIndex::openBySource() {
   static const std::string statement = fmt::format(R"(
-      SELECT source, count(*) FROM {} showing JOIN regression ON id = regression_id
+      SELECT source, count(*), count(*) FILTER (WHERE state = 'provisional')
+      FROM {} showing JOIN regression ON id = regression_id
       WHERE state IN ('open', 'provisional') AND NOT improvement GROUP BY source)",
                                                    showings);
-  std::map<std::string, std::size_t> counts;
+  std::map<std::string, OpenCount> counts;
   for (const Row& row : database_.queryBinary(statement.c_str(), {true}))
-    counts.emplace(row.raw(0), row.rawInteger(1));
+    counts.emplace(row.raw(0), OpenCount{static_cast<std::size_t>(row.rawInteger(1)),
+                                         static_cast<std::size_t>(row.rawInteger(2))});
   return counts;
 }
 

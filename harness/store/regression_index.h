@@ -64,6 +64,12 @@ struct Mark {
   double change = 0;
 };
 
+struct OpenCount {
+  /// With the provisional ones.
+  std::size_t all = 0;
+  std::size_t provisional = 0;
+};
+
 class RegressionIndex {
 public:
   enum class Shelf { Open, Closed, All, Improvements };
@@ -76,8 +82,8 @@ public:
   std::vector<Id> recentlyFixed(std::size_t limit);
   /// By number, candidate, culprit's subject or test; the open ones first.
   std::vector<Id> search(const std::string& text, std::size_t limit);
-  /// How many open and provisional ones show in each source, by Reference::text().
-  std::map<std::string, std::size_t> openBySource();
+  /// How many show in each source, by Reference::text().
+  std::map<std::string, OpenCount> openBySource();
 
   /// In the order of `ids`, without those that do not exist.
   std::vector<ListedRegression> list(const std::vector<Id>& ids);

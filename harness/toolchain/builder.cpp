@@ -44,6 +44,18 @@ const std::string& Builder::contentOf(const std::string& commit) {
   return content;
 }
 
+/// From now on the commit shares no build with those that differ from it outside `paths`.
+void Builder::requireOwnTree(const std::string& commit) {
+  if (config_.paths.empty() || contentOf(commit) == commit)
+    return;
+  const auto from = builtFrom_.find(contentOf(commit));
+  if (from != builtFrom_.end() && from->second == commit)
+    return;
+  std::string tree = repository_.contentKey(commit, {});
+  if (from == builtFrom_.end() || repository_.contentKey(from->second, {}) != tree)
+    contents_[commit] = std::move(tree);
+}
+
 bool Builder::isBuilt(const std::string& commit) {
   const std::string& content = contentOf(commit);
   return failures_.contains(content) || lanes_.front().has(prebuiltContent(commit)) ||
@@ -80,6 +92,8 @@ Build Builder::build(const std::string& commit, Freshness freshness) {
     return prebuilt(commit).value_or(
         Build{.failure = fmt::format(R"(there is no prebuilt {}, and no "build" to make it with)",
                                      shortId(commit))});
+  if (freshness != Freshness::Any)
+    requireOwnTree(commit);
   // Once a revision has been built to confirm something, its samples keep coming from that build.
   if (freshness == Freshness::Any && !lanes_.front().builtClean(contentOf(commit)))
     if (std::optional<Build> fetched = prebuilt(commit))
@@ -116,6 +130,7 @@ Build Builder::make(const std::string& commit, BuildLane& lane, bool clean) {
     removeAbandonedLanes(stateFolder_);
   const std::string& content = contentOf(commit);
   Build build = fromSource(commit, lane, clean || !config_.incremental, lock);
+  builtFrom_[content] = commit;
   failures_.erase(content);
   if (!build.succeeded())
     failures_.emplace(content, build);

@@ -3,7 +3,8 @@
 //
 // A prebuilt compiler may differ from the recipe's in more than its commit. So where there is a
 // recipe, a clean build is always the recipe's: culprits and reverts are then judged on like
-// against like.
+// against like. For the same reason, a clean build stands only for the whole tree that it was made
+// from: `paths` may lack a file that the build reads.
 #pragma once
 
 #include "harness/toolchain/build_hosts.h"
@@ -40,6 +41,7 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   const std::string& contentOf(const std::string& commit);
+  void requireOwnTree(const std::string& commit);
   std::optional<Build> cached(const std::string& content, Freshness freshness);
   Build make(const std::string& commit, BuildLane& lane, bool clean);
   Build fromSource(const std::string& commit, BuildLane& lane, bool clean, Lock& lock);
@@ -52,6 +54,8 @@ private:
   /// Builds take turns at everything but their recipes, since lanes share a clone and a cache.
   std::mutex mutex_;
   std::map<std::string, std::string> contents_;
+  /// By content: the commit from which this process has built it.
+  std::map<std::string, std::string> builtFrom_;
   std::map<std::string, Build> failures_;
   std::set<std::string> notPrebuilt_;
   int builds_ = 0;

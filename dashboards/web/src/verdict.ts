@@ -19,11 +19,12 @@ interface Verdict {
 
 /** Green takes more than the lack of regressions: a night that did not run has shown nothing. */
 export function verdictOf({
-  sources,
+  sources: all,
   regressions,
   regressions_total: total,
   now,
 }: Overview): Verdict {
+  const sources = all.filter(({ retired }) => !retired);
   const confirmed = regressions.some(({ state }) => state === "open");
   const broken = some(
     sources,
@@ -78,6 +79,13 @@ export function verdictOf({
     };
   }
   const none = "no open regressions";
+  if (sources.length === 0)
+    return {
+      tone: "info",
+      icon: "none",
+      title: "Every job and machine is retired",
+      remarks: [none],
+    };
   if (broken[0])
     return { tone: "bad", icon: "fail", title: broken[0], remarks: [none, ...late, ...running] };
   if (late[0])
@@ -105,6 +113,11 @@ export function verdictOf({
     tone: "good",
     icon: "pass",
     title: "All green",
-    remarks: [none, "every job and machine is on time"],
+    remarks: [
+      none,
+      sources.length < all.length
+        ? "all that are not retired are on time"
+        : "every job and machine is on time",
+    ],
   };
 }

@@ -62,6 +62,20 @@ scenario("triage is stored, and shown as text", async () => {
   assert.equal((await stored(id)).state, "open");
 });
 
+scenario("a retired machine is no longer overdue", async () => {
+  await open("./");
+  await sees(".verdict", "1 job or machine is overdue");
+  await page.getByRole("link", { name: /^Overdue since/ }).click();
+  await write("Retire");
+  await sees("main", "Retired");
+  await link("Overview").click();
+  await sees(card("Jobs and machines"), "1 retired");
+  assert.doesNotMatch(await page.locator(".verdict").innerText(), /overdue/);
+  await page.goBack();
+  await write("Watch again");
+  await sees("main", "Overdue since");
+});
+
 scenario("a requested bisection is drawn while it runs", async () => {
   await open((await regressionOf("suite/one")).address);
   await write("Request a bisection");

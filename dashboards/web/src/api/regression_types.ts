@@ -128,6 +128,8 @@ export interface BisectionHead {
 }
 
 export interface Bisection extends BisectionHead {
+  culprits: string[];
+  report: string | null;
   length: number;
   commits: { position: number; revision: string; subject: string | null }[];
   probes: Probe[];

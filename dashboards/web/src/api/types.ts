@@ -65,6 +65,8 @@ export interface SourceStatus extends Source {
   running: boolean;
   error: string | null;
   open: number;
+  provisional: number;
+  retired: boolean;
   trends: Trend[];
 }
 

@@ -7,6 +7,7 @@ import { BisectionView } from "../regression/bisection";
 import { Card, Exports, PageHead } from "../ui/layout";
 import { Link } from "../ui/link";
 import { Loaded } from "../ui/states";
+import { Log } from "../ui/text";
 
 export function BisectionPage() {
   const route = `bisections/${encodeURIComponent(useQuery().get("id") ?? "")}`;
@@ -28,8 +29,18 @@ export function BisectionPage() {
             )}
             <Exports route={route} />
           </PageHead>
+          {bisection.report && (
+            <Card title="Verdict">
+              <div class="body">
+                <Log text={bisection.report.trimEnd()} />
+              </div>
+            </Card>
+          )}
           <Card>
-            <BisectionView bisection={bisection} culprit={culprit?.revision} />
+            <BisectionView
+              bisection={bisection}
+              culprit={culprit?.revision ?? bisection.culprits[0]}
+            />
           </Card>
         </>
       )}

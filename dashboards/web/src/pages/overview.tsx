@@ -3,18 +3,17 @@ import { inReport, useApi } from "../api/client";
 import type { Overview } from "../api/regression_types";
 import type { Kind, SourceStatus } from "../api/types";
 import { Sparkline } from "../chart/sparkline";
-import { absent, count, day } from "../format";
+import { absent, count } from "../format";
 import { to } from "../links";
-import { url } from "../location";
 import { RegressionRows } from "../regression/list";
 import { Pager, usePaging } from "../ui/controls";
 import { Icon } from "../ui/icon";
 import { Card, Exports, Table, useTitle } from "../ui/layout";
 import { Link } from "../ui/link";
+import { SourceBadges } from "../ui/source_status";
 import { describe } from "../ui/sources";
 import { Loaded, NoResultsYet } from "../ui/states";
-import { Badge, Revision, When } from "../ui/text";
-
+import { Revision, When } from "../ui/text";
 import { verdictOf } from "../verdict";
 
 const shownAtFirst = 6;
@@ -23,55 +22,6 @@ const trendNames: [Kind, string][] = [
   ["compile", "Compile time"],
   ["size", "Size"],
 ];
-
-function SourceBadges({ source }: { source: SourceStatus }) {
-  const { id, last, open, overdue, build_failed: broken, error, running, due } = source;
-  const failures = last?.failures ?? 0;
-  return (
-    <div class="row tight">
-      {broken && (
-        <Badge tone="bad" icon="fail">
-          Does not build
-        </Badge>
-      )}
-      {open > 0 && (
-        <Link to={url("regressions", { source: id })}>
-          <Badge tone="bad" icon="warning">
-            {count(open, "regression")}
-          </Badge>
-        </Link>
-      )}
-      {!broken && last && failures > 0 && (
-        <Link to={to.run(last.id)}>
-          <Badge tone={open > 0 ? "bad" : "warn"} icon="fail">
-            {failures} failing
-          </Badge>
-        </Link>
-      )}
-      {error && (
-        <Badge tone="warn" icon="warning">
-          Did not finish
-        </Badge>
-      )}
-      {overdue && (
-        <Badge tone="warn" icon="clock">
-          Overdue{due && ` since ${day(due)}`}
-        </Badge>
-      )}
-      {!last && !running && !error && <Badge>No night yet</Badge>}
-      {running && (
-        <Badge tone="info" icon="clock">
-          Running
-        </Badge>
-      )}
-      {last && !(broken || open || failures || error || overdue || running) && (
-        <Badge tone="good" icon="pass">
-          Green
-        </Badge>
-      )}
-    </div>
-  );
-}
 
 function SourceRow({ source }: { source: SourceStatus }) {
   const { id, last, trends } = source;
@@ -82,7 +32,7 @@ function SourceRow({ source }: { source: SourceStatus }) {
           {source.name}
         </Link>
         <p class="detail">{describe(source)}</p>
-        {source.error && <p class="detail warn">{source.error}</p>}
+        {source.error && !source.retired && <p class="detail warn">{source.error}</p>}
       </td>
       <td>
         <SourceBadges source={source} />
@@ -117,6 +67,28 @@ function SourceRow({ source }: { source: SourceStatus }) {
   );
 }
 
+function SourceTable({ sources }: { sources: SourceStatus[] }) {
+  return (
+    <Table class="sources">
+      <thead>
+        <tr>
+          <th>Name</th>
+          <th>State</th>
+          <th>Last night</th>
+          {trendNames.map(([kind, name]) => (
+            <th key={kind}>{name}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {sources.map((source) => (
+          <SourceRow key={source.id} source={source} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
 export function OverviewView({
   overview,
   offset = 0,
@@ -140,6 +112,8 @@ export function OverviewView({
       </>
     );
   const shown = inReport() ? regressions : regressions.slice(0, shownAtFirst);
+  const watched = sources.filter((source) => !source.retired);
+  const retired = sources.filter((source) => source.retired);
   const newest = sources
     .flatMap(({ last_night: time }) => (time ? [time] : []))
     .sort()
@@ -173,23 +147,13 @@ export function OverviewView({
         </Card>
       )}
       <Card title="Jobs and machines" aside={<Exports route="overview" />}>
-        <Table class="sources">
-          <thead>
-            <tr>
-              <th>Name</th>
-              <th>State</th>
-              <th>Last night</th>
-              {trendNames.map(([kind, name]) => (
-                <th key={kind}>{name}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {sources.map((source) => (
-              <SourceRow key={source.id} source={source} />
-            ))}
-          </tbody>
-        </Table>
+        {watched.length > 0 && <SourceTable sources={watched} />}
+        {retired.length > 0 && (
+          <details class="fold">
+            <summary>{retired.length} retired</summary>
+            <SourceTable sources={retired} />
+          </details>
+        )}
         <p class="body key more">
           Each line is the geomean of all tests over up to 30 nights, beside its change from the
           night before.

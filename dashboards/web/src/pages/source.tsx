@@ -1,15 +1,16 @@
 // A job or an imported machine, with its runs.
 import { useApi } from "../api/client";
-import type { RunList, SourceDetail } from "../api/types";
+import type { RunList, SourceDetail, SourceStatus } from "../api/types";
 import { moment } from "../format";
 import { to } from "../links";
 import { url, useQuery } from "../location";
 import { Filter, Pager, usePaging } from "../ui/controls";
 import { Card, Exports, Facts, PageHead, Table } from "../ui/layout";
 import { Link } from "../ui/link";
+import { RetireButton, SourceBadges } from "../ui/source_status";
 import { describe } from "../ui/sources";
 import { Empty, Loaded } from "../ui/states";
-import { Revision } from "../ui/text";
+import { Revision, When } from "../ui/text";
 
 function Runs({ runs }: RunList) {
   if (runs.length === 0)
@@ -48,12 +49,27 @@ function Runs({ runs }: RunList) {
   );
 }
 
+function State({ source }: { source: SourceStatus }) {
+  return (
+    <div class="row">
+      <SourceBadges source={source} />
+      {source.last_night && (
+        <span class="muted">
+          Last night: <When time={source.last_night} />
+        </span>
+      )}
+      {source.error && <span class="warn">{source.error}</span>}
+    </div>
+  );
+}
+
 export function SourcePage() {
   const query = useQuery();
   const route = `sources/${encodeURIComponent(query.get("id") ?? "")}`;
   const paging = usePaging(50);
   const request = { q: query.get("q"), ...paging };
   const runs = useApi<RunList>(`${route}/runs`, request);
+  const status = useApi<SourceStatus>(`${route}/status`, {}, () => 60).data;
   const text = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
   return (
     <Loaded reply={useApi<SourceDetail>(route, { last: 1 })}>
@@ -69,7 +85,9 @@ export function SourcePage() {
             <Link class="button" to={url("regressions", { source: source.id })}>
               Regressions
             </Link>
+            {status && <RetireButton source={status} />}
           </PageHead>
+          {status && <State source={status} />}
           {Object.keys(source.keys).length > 0 && (
             <Card title="Description">
               <div class="body limited">
