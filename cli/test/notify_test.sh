@@ -125,6 +125,19 @@ test_incomplete_night_is_announced_once_a_day() {
   expect_in err "is not a bare address"
 }
 
+test_imported_regression_is_named_by_its_worst_change() {
+  new_repo
+  new_suite one
+  new_config
+  notify_config 'imported = true'
+  printf '%s\n' revision,test,code_size 1,a,100 1,b,100 2,a,101 2,b,150 >sizes.csv
+  nj 0 import sizes.csv --machine board
+  nj 0 notify
+  nj 0 notify
+  expect_equal "$(jq -r .text posts)" \
+    "Regression 1: b code_size 100 b -&gt; 150 b (+50.00%) on board and 1 more"
+}
+
 test_compare_as_a_check_before_merging() {
   first_night
   git -C repo checkout -q -b topic

@@ -65,6 +65,11 @@ std::string describeMachines(const std::vector<Alert>& alerts) {
   return "on " + (names.size() > mostNamed ? plural(names.size(), "machine") : join(names, ", "));
 }
 
+std::string describeWorstAlert(const std::vector<Alert>& alerts) {
+  const Alert& worst = *std::ranges::max_element(alerts, {}, severityOf);
+  return fmt::format("{} {} on {}", worst.test, describeAlert(worst), worst.machine);
+}
+
 std::string describeRange(const Regression& regression) {
   const Strings& candidates = regression.candidates;
   std::string text;

@@ -2,6 +2,7 @@
 
 #include "harness/detect/signature.h"
 #include "harness/formats/amounts.h"
+#include "harness/formats/history_text.h"
 #include "harness/formats/json_document.h"
 #include "harness/formats/json_report.h"
 #include "harness/formats/text_report.h"
@@ -77,8 +78,7 @@ std::string headlineOf(const RegressionReport& report, const std::string& event)
     const Change worst = bySeverity(regression.changes).front();
     text += fmt::format(": {} {}", worst.test, formatChange(worst));
   } else if (!regression.alerts.empty()) {
-    const Alert& first = regression.alerts.front();
-    text += fmt::format(": {} {} on {}", first.test, first.metric, first.machine);
+    text += ": " + describeWorstAlert(regression.alerts);
   }
   if (const std::size_t count = std::max(regression.changes.size(), regression.alerts.size());
       count > 1)
