@@ -69,6 +69,9 @@ test_dump_and_restore() {
   nj 2 db restore nights.dump
   expect_in err --replace
   nj 2 db restore nightjar.toml --replace
+  head -c 5000 nights.dump >cut.dump
+  nj 2 db restore cut.dump --replace
+  expect_in err "end of file"
   unset NIGHTJAR_DB
   nj 0 db restore nights.dump
   contents | cmp - whole

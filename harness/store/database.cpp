@@ -173,7 +173,10 @@ void restoreDatabase(Connection& database, const Path& file, bool replace) {
     throw InputError("{} does not exist", file.string());
   const Outcome contents =
       run({.words = {postgresTool("pg_restore"), "--list", absolutePath(file)}});
-  if (!contents.succeeded() || !contains(contents.output, " instruction_count "))
+  if (!contents.succeeded())
+    throw InputError("{} was not written by `nightjar db dump`, or is damaged or compressed ({})",
+                     file.string(), printable(lastLines(contents.errors, 1)));
+  if (!contains(contents.output, " instruction_count "))
     throw InputError("{} was not written by `nightjar db dump`", file.string());
   if (!replace &&
       !database.query("SELECT FROM run UNION ALL SELECT FROM imported_run LIMIT 1").empty())
