@@ -165,6 +165,40 @@ test_parts_make_one_run() {
   expect_json '.runs | length' 1
 }
 
+test_correcting_one_part_keeps_the_others() {
+  printf 'revision,test,compile_time\n1,lua,0.5\n' >compile.csv
+  printf 'revision,test,execution_time\n1,lua,1\n' >run.csv
+  printf 'revision,test,execution_time\n1,lua,2\n' >corrected.csv
+  nj 0 import compile.csv --machine m
+  nj 0 import run.csv --machine m
+  nj 0 import compile.csv run.csv --machine m
+  expect_in out "1 run was there already"
+  nj 2 import corrected.csv --machine m
+  expect_not_in err "and lose"
+  nj 0 import corrected.csv --machine m --merge replace
+  nj 0 export --json
+  expect_json '[.runs[].results[].metrics]' '[{"compile_time":[0.5]},{"execution_time":[2]}]'
+  nj 0 import compile.csv run.csv --machine together
+  nj 2 import corrected.csv --machine together
+  expect_in err "and lose 1 series"
+}
+
+test_hashes_without_a_repository_keep_their_order() {
+  printf '%s\n' revision,value bbbbbbb,1 6326675,1 1234567,1 aaaaaaa,1 >short.csv
+  printf '%s\n' revision,value 7000001,1 7000000,1 >numbers.csv
+  printf '%s\n' revision,date,value ffffff1,2025-01-01,1 eeeeee1,2025-01-01,1 \
+    dddddd1,2025-01-02,1 >oldest-first.csv
+  printf '%s\n' revision,date,value 2222222,2025-01-02,1 eeeeee2,2025-01-01,1 \
+    ffffff2,2025-01-01,1 >newest-first.csv
+  nj 0 import short.csv --machine a
+  nj 0 import numbers.csv --machine b
+  nj 0 import oldest-first.csv --machine c
+  nj 0 import newest-first.csv --machine d
+  expect_runs "a@bbbbbbb a@6326675 a@1234567 a@aaaaaaa b@7000000 b@7000001 \
+c@ffffff1 c@eeeeee1 c@dddddd1 d@ffffff2 d@eeeeee2 d@2222222"
+  expect_round_trips
+}
+
 test_hashes_sort_by_history() {
   new_repo
   harmless 3

@@ -16,16 +16,22 @@ namespace nightjar {
 namespace {
 
 using SeriesName = std::pair<std::string_view, std::string_view>;
-
 /// The samples of each test and metric as text, in which the order of a file leaves no trace.
-std::map<SeriesName, std::string> contentsOf(const Submission& run) {
-  std::map<SeriesName, std::string> contents;
+using Contents = std::map<SeriesName, std::string>;
+
+Contents contentsOf(const Submission& run) {
+  Contents contents;
   for (const Submission::Cell& cell : run.cells)
     appendSamples(contents[{run.tests[cell.test], run.schema.metrics[cell.metric].name}], run,
                   {&cell, 1});
   for (const Submission::Profile& profile : run.profiles)
     contents[{run.tests[profile.test], "profile"}] = profile.base64;
   return contents;
+}
+
+std::size_t countShared(const Contents& one, const Contents& other) {
+  return std::ranges::count_if(one,
+                               [&](const auto& series) { return other.contains(series.first); });
 }
 
 void addAll(SubmissionBuilder& builder, const SuiteSchema& schema, const Submission& part) {
@@ -70,6 +76,31 @@ Submission combined(std::vector<Submission> parts) {
 
 bool sortsByTime(const Submission& run) {
   return isSurelyHash(run.order) || run.order.find_first_of("0123456789") == std::string::npos;
+}
+
+using Parts = std::vector<Submission>;
+
+/// Tables often list the newest revision first, but changes are best found in order.
+std::multimap<std::string, Parts*> oldestFirst(std::vector<Parts>& runs) {
+  const bool numbered =
+      std::ranges::none_of(runs, [](const Parts& parts) { return sortsByTime(parts[0]); });
+  const bool dated = !numbered && std::ranges::all_of(runs, [](const Parts& parts) {
+    return parts[0].start.has_value();
+  });
+  // Where time mostly runs backwards, it does so among the rows of one day too.
+  std::ptrdiff_t rises = 0;
+  for (std::size_t i = 1; dated && i < runs.size(); ++i)
+    if (runs[i][0].start != runs[i - 1][0].start)
+      rises += runs[i][0].start > runs[i - 1][0].start ? 1 : -1;
+  std::multimap<std::string, Parts*> sorted;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    Parts& parts = runs[rises < 0 ? runs.size() - 1 - i : i];
+    sorted.emplace(numbered ? keyByNumbers(parts[0].order, "")
+                   : dated  ? keyByTime(parts[0].start.value_or(0), "")
+                            : "",
+                   &parts);
+  }
+  return sorted;
 }
 
 Timestamp now() {
@@ -138,15 +169,8 @@ void RunImporter::add(ResultsFile file) {
 }
 
 void RunImporter::finish() {
-  // Tables often list the newest revision first, but changes are best found in order.
-  std::vector<std::pair<std::string, std::size_t>> order;
-  order.reserve(parts_.size());
-  for (std::size_t i = 0; i < parts_.size(); ++i)
-    order.emplace_back(keyByNumbers(parts_[i][0].order, ""), i);
-  if (std::ranges::none_of(parts_, [](const auto& parts) { return sortsByTime(parts[0]); }))
-    std::ranges::sort(order);
-  for (const auto& [key, index] : order)
-    store(combined(std::move(parts_[index])), Kind::Part);
+  for (const auto& [key, parts] : oldestFirst(parts_))
+    store(combined(std::move(*parts)), Kind::Part);
   parts_.clear();
   partIndexes_.clear();
   setDirections();
@@ -169,7 +193,10 @@ std::optional<MergeRule> RunImporter::chooseMerge(const Submission& run, Kind ki
     return hasSibling ? MergeRule::Append : *options_.merge;
 
   std::optional<Id> rival;
-  const auto contents = others.empty() ? decltype(contentsOf(run))() : contentsOf(run);
+  std::size_t atStake = 0;
+  const Contents contents = others.empty() ? Contents() : contentsOf(run);
+  // Parts that came in one command now may have come in several before.
+  std::set<SeriesName> known;
   for (const Id id : others) {
     const Submission other = store_.loadRun(id).value().submission;
     const auto otherContents = contentsOf(other);
@@ -183,19 +210,41 @@ std::optional<MergeRule> RunImporter::chooseMerge(const Submission& run, Kind ki
       accountedFor_.insert(id);
       return std::nullopt;
     }
-    const auto inOther = [&](const auto& series) { return otherContents.contains(series.first); };
-    if (kind == Kind::Report ||
-        (kind == Kind::Copy ? sameTime : std::ranges::any_of(contents, inOther)))
+    if (kind == Kind::Part && sameTime && sameMachine)
+      for (const auto& [name, samples] : contents)
+        if (const auto old = otherContents.find(name);
+            old != otherContents.end() && old->second == samples)
+          known.insert(name);
+    const std::size_t shared = countShared(contents, otherContents);
+    if (kind == Kind::Report || (kind == Kind::Copy ? sameTime : shared > 0)) {
       rival = id;
+      atStake += otherContents.size() - shared;
+    }
   }
+  if (!known.empty() && known.size() == contents.size())
+    return std::nullopt;
   // A report may yet go to another machine of that name, which only the store can tell.
   if (rival && options_.machine == MachineRule::Split)
     return MergeRule::Reject;
   if (rival)
-    Place{run.origin}.refuse("the machine {} has other results for the revision {} (run {}); give "
-                             "--merge replace to overwrite them, or --merge append to keep both",
-                             cite(run.machine), cite(run.order), *rival);
+    Place{run.origin}.refuse(
+        "the machine {} has other results for the revision {} (run {}); give "
+        "--merge replace to overwrite them{}, or --merge append to keep both",
+        cite(run.machine), cite(run.order), *rival,
+        atStake == 0 ? "" : fmt::format(" (and lose {} series that the new run lacks)", atStake));
   return MergeRule::Append;
+}
+
+std::vector<Id> RunImporter::bystandersOf(const Submission& run) {
+  std::vector<Id> others = runsOf(run)[run.order];
+  if (others.size() < 2)
+    return {};
+  const Contents contents = contentsOf(run);
+  const std::size_t corrected = std::erase_if(others, [&](Id id) {
+    const Submission other = store_.loadRun(id).value().submission;
+    return countShared(contents, contentsOf(other)) > 0;
+  });
+  return corrected > 0 ? others : std::vector<Id>();
 }
 
 Receipt RunImporter::submit(Submission& run, Kind kind, MergeRule merge) {
@@ -209,8 +258,11 @@ Receipt RunImporter::submit(Submission& run, Kind kind, MergeRule merge) {
   const MachineRule usual = kind == Kind::Report ? MachineRule::Match
                             : namesake           ? MachineRule::Split
                                                  : MachineRule::Update;
+  SubmitOptions rules{merge, options_.machine.value_or(usual)};
+  if (kind == Kind::Part && merge == MergeRule::Replace)
+    rules.spared = bystandersOf(run);
   try {
-    Receipt receipt = submitRun(database_, run, {merge, options_.machine.value_or(usual)});
+    Receipt receipt = submitRun(database_, run, rules);
     if (receipt.addedMachine)
       addedMachines_[identity] = receipt.machineId;
     return receipt;
@@ -229,7 +281,7 @@ void RunImporter::store(Submission run, Kind kind) {
     return;
   }
   // With neither a number nor a time, all that orders such runs is the order in which they came.
-  if (!run.start && sortsByTime(run))
+  if (!run.start && (sortsByTime(run) || mayBeHash(run.order)))
     setTimes(run, ++clock_, std::nullopt);
 
   const Receipt receipt = submit(run, kind, *merge);

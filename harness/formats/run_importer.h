@@ -34,6 +34,9 @@ private:
   void store(Submission run, Kind kind);
   /// Nothing if the run is there already.
   std::optional<MergeRule> chooseMerge(const Submission& run, Kind kind);
+  /// Of the stored runs that a part would replace, those that only stand beside the one it
+  /// corrects.
+  std::vector<Id> bystandersOf(const Submission& run);
   Receipt submit(Submission& run, Kind kind, MergeRule merge);
   RunsByOrder& runsOf(const Submission& run);
 

@@ -21,6 +21,8 @@ MachineRule machineRuleNamed(const std::string& name);
 struct SubmitOptions {
   MergeRule merge = MergeRule::Reject;
   MachineRule machine = MachineRule::Match;
+  /// Runs of the same machine and order that are not replaced.
+  std::vector<Id> spared;
 };
 
 struct Receipt {

@@ -73,20 +73,23 @@ Id placeMachine(Connection& database, const Submission& submission, MachineRule 
 
 /// Returns the id that the new run takes over, or 0.
 Id makeRoom(Connection& database, const Submission& submission, Id machine, Id order,
-            MergeRule rule) {
-  if (rule == MergeRule::Append)
+            const SubmitOptions& options) {
+  if (options.merge == MergeRule::Append)
     return 0;
-  const Rows earlier = database.query(
-      "SELECT id FROM imported_run WHERE (machine_id, order_id) = ($1, $2) ORDER BY id",
-      {machine, order});
+  const Rows earlier = database.query(R"(
+      SELECT id FROM imported_run
+      WHERE (machine_id, order_id) = ($1, $2) AND id <> ALL ($3::integer[]) ORDER BY id)",
+                                      {machine, order, options.spared});
   if (earlier.empty())
     return 0;
-  if (rule == MergeRule::Reject)
+  if (options.merge == MergeRule::Reject)
     throw InputError("Duplicate submission for '{}': machine '{}' has it as run {}; merge with "
                      "\"replace\" or \"append\" to store this one",
                      submission.order, submission.machine, earlier[0].integer("id"));
-  database.query("DELETE FROM imported_run WHERE (machine_id, order_id) = ($1, $2)",
-                 {machine, order});
+  database.query(R"(
+      DELETE FROM imported_run
+      WHERE (machine_id, order_id) = ($1, $2) AND id <> ALL ($3::integer[]))",
+                 {machine, order, options.spared});
   return earlier[0].integer("id");
 }
 
@@ -149,9 +152,9 @@ Receipt ImportedStore::submit(const Submission& submission, const SubmitOptions&
 
   const Timestamp start = submission.start.value_or(now());
   const std::string orderName = checkedName(submission.order, "the order");
-  StoredOrder order = findOrAddOrder(database_, suite.id, orderName, start);
+  StoredOrder order = findOrAddOrder(database_, suite.id, receipt.machineId, orderName, start);
   receipt.reorderedMachines = std::move(order.reorderedMachines);
-  const Id oldId = makeRoom(database_, submission, receipt.machineId, order.id, options.merge);
+  const Id oldId = makeRoom(database_, submission, receipt.machineId, order.id, options);
   receipt.replaced = oldId != 0;
   const Rows added = database_.query(
       R"(

@@ -161,6 +161,23 @@ bool hasHashes(Connection& database, Id suite) {
               .empty();
 }
 
+/// Digits alone are a hash if the machine's last run is at one as long that no repository has.
+bool continuesHashes(Connection& database, Id machine, const std::string& name) {
+  if (!mayBeHash(name))
+    return false;
+  const Rows last = database.query(R"(
+      SELECT name, place FROM imported_run run JOIN imported_order ON imported_order.id = order_id
+      WHERE machine_id = $1 ORDER BY run.sort_key DESC LIMIT 1)",
+                                   {machine});
+  return !last.empty() && last[0].text("place") == "time" && mayBeHash(last[0].text("name")) &&
+         last[0].text("name").size() == name.size();
+}
+
+/// A microsecond for each earlier order keeps those of one time, or one date, as they arrived.
+Timestamp tieBreaker(Connection& database) {
+  return database.query("SELECT coalesce(max(id), 0) AS n FROM imported_order")[0].integer("n");
+}
+
 } // namespace
 
 Strings knownRepositories(Connection& database) {
@@ -205,13 +222,15 @@ Strings localRepositoriesIn(const std::string& configFile) {
   return origins;
 }
 
-StoredOrder findOrAddOrder(Connection& database, Id suite, const std::string& name,
+StoredOrder findOrAddOrder(Connection& database, Id suite, Id machine, const std::string& name,
                            Timestamp start) {
   if (std::optional<StoredOrder> known = findOrder(database, suite, name))
     return std::move(*known);
-  const bool isCommit = std::ranges::any_of(fieldsOf(name), isSurelyHash);
+  const bool isCommit =
+      std::ranges::any_of(fieldsOf(name), isSurelyHash) || continuesHashes(database, machine, name);
   const bool byTime = isCommit || name.find_first_of("0123456789") == std::string::npos;
-  const std::string key = byTime ? keyByTime(start, name) : keyByNumbers(name, name);
+  const std::string key =
+      byTime ? keyByTime(start + tieBreaker(database), name) : keyByNumbers(name, name);
   const Rows added = database.query(R"(
       INSERT INTO imported_order (suite_id, name, sort_key, place) VALUES ($1, $2, $3, $4)
       RETURNING id)",

@@ -26,7 +26,7 @@ struct StoredOrder {
 };
 
 /// Within a transaction that holds lockImported.
-StoredOrder findOrAddOrder(Connection& database, Id suite, const std::string& name,
+StoredOrder findOrAddOrder(Connection& database, Id suite, Id machine, const std::string& name,
                            Timestamp start);
 
 } // namespace nightjar
