@@ -9,6 +9,7 @@
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
 #include "harness/support/log.h"
+#include "harness/toolchain/surroundings.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,18 +28,6 @@ std::optional<Connection> databaseIfAny() {
     log::warning("the probes are not stored, so this search cannot be resumed: {}", fault.what());
     return std::nullopt;
   }
-}
-
-/// Scripts get mended between two tries, and their old answers must not carry over.
-Strings filesNamedIn(const std::string& command) {
-  Strings hashes;
-  for (std::string word : splitWords(command)) {
-    std::erase_if(word, [](char c) { return contains("'\";", std::string_view(&c, 1)); });
-    if (word.starts_with('/') && isFile(word) &&
-        (isExecutable(word) || word.ends_with(".sh") || word.ends_with(".py")))
-      hashes.push_back(hashFile(word));
-  }
-  return hashes;
 }
 
 /// Whether repeated readings of both ends agree.
@@ -81,8 +70,9 @@ BisectionReport bisectCommand(const OneShot& request) {
   BisectionRecord record = recordOf(compiler, request);
   record.test = command;
   record.metric = isScript ? metric::status : request.higherIsBetter ? "negated value" : "value";
-  record.key = hashOf(config.repo, compiler.provenance(record.bad), command, record.metric,
-                      request.flaky, request.timeout, filesNamedIn(request.build + " " + command));
+  record.key =
+      hashOf(config.repo, compiler.provenance(record.bad), command, record.metric, request.flaky,
+             request.timeout, hashScriptsNamedIn(request.build + " " + command));
   CommandGauge gauge(compiler, command,
                      isScript                 ? CommandGauge::Kind::Script
                      : request.higherIsBetter ? CommandGauge::Kind::NegatedValue

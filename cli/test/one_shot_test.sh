@@ -63,6 +63,20 @@ test_values_exact_noisy_and_higher_is_better() {
   expect_json '.culprits[0] | .confidence > 0.99 and .confidence < 1 and .after < .before' true
 }
 
+test_mended_build_script_is_run_again() {
+  history 2 BAD
+  local build
+  # shellcheck disable=SC2016
+  for build in "sh '$PWD/make.sh'" 'sh ~/make.sh' 'sh "$HOME/make.sh"'; do
+    echo 'echo 1 >made' >make.sh
+    HOME=$PWD nj 0 bisect --repo repo --good "$good" --bad HEAD --build "$build" --value 'cat made' --json
+    expect_json .verdict no-change
+    echo 'ls src/flags.d | wc -l >made' >make.sh
+    HOME=$PWD nj 0 bisect --repo repo --good "$good" --bad HEAD --build "$build" --value 'cat made' --json
+    expect_culprit
+  done
+}
+
 test_flaky_script() {
   history 5 BAD
   nj 0 bisect --repo repo --good "$good" --bad HEAD --flaky --json \

@@ -4,6 +4,7 @@
 #include "harness/support/tools.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <sys/utsname.h>
 
@@ -43,6 +44,21 @@ Environment compilerEnvironment(const CompilerConfig& compiler) {
   return environment;
 }
 
+Strings hashScriptsNamedIn(const std::string& command) {
+  const char* home = std::getenv("HOME");
+  Strings hashes;
+  for (std::string word : splitWords(command)) {
+    std::erase_if(word, [](char c) { return contains("'\";", std::string_view(&c, 1)); });
+    for (const char* start : {"~/", "$HOME/", "${HOME}/"})
+      if (home != nullptr && word.starts_with(start))
+        word.replace(0, word.find('/'), home);
+    if (word.starts_with('/') && isFile(word) &&
+        (isExecutable(word) || word.ends_with(".sh") || word.ends_with(".py")))
+      hashes.push_back(hashFile(word));
+  }
+  return hashes;
+}
+
 std::string buildToolsKey(const CompilerConfig& compiler, const Environment& environment) {
   Hasher hasher;
   addOwnSettings(hasher, compiler);
@@ -53,6 +69,8 @@ std::string buildToolsKey(const CompilerConfig& compiler, const Environment& env
     if ((name.starts_with('/') || !contains(name, "/")) && findTool(name))
       hasher.add(toolStamp(name));
   }
+  for (const std::string& script : hashScriptsNamedIn(compiler.build))
+    hasher.add(script);
   for (const char* name : {"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"})
     hasher.add(environment.contains(name) ? environment.at(name) : "");
   return hasher.hex();

@@ -13,7 +13,12 @@ constexpr const char* sourceDateEpoch = "1704067200";
 
 Environment compilerEnvironment(const CompilerConfig& compiler);
 
-/// Changes with the host compilers, the programs that the recipe names, and CFLAGS and its like.
+/// The scripts and programs that a shell command names by a full path, or one from the home folder.
+/// They get mended between two tries. Other files may be the command's own logs.
+Strings hashScriptsNamedIn(const std::string& command);
+
+/// Changes with the host compilers, the programs and scripts that the recipe names, and CFLAGS and
+/// its like.
 std::string buildToolsKey(const CompilerConfig& compiler, const Environment& environment);
 
 /// Changes with the assemblers, linkers and compilers on $PATH, the target's C library and run
