@@ -20,6 +20,10 @@ Kind revertAt(Compiler& compiler, const std::string& base, const std::string& co
 
 /// Narrows the cure to one commit where the history shows it. Returns the note that tells of it.
 std::string locate(Compiler& compiler, Cure& cure) {
+  if (cure.since == cure.until)
+    return fmt::format(
+        "gone at {} with no new commit; the config, the suite or the machine changed",
+        shortId(cure.until));
   if (!compiler.hasHistory() || !compiler.repository().isAncestor(cure.since, cure.until))
     return "fixed by " + shortId(cure.until);
   Strings line = compiler.repository().between(cure.since, cure.until, compiler.config().paths);

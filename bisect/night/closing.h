@@ -6,7 +6,8 @@
 
 namespace nightjar {
 
-/// Stores the regression as fixed by a commit that `until` has and `since` lacks.
+/// Stores the regression as fixed by a commit that `until` has and `since` lacks, or by none if
+/// they are the same.
 void closeRegression(Runner& runner, Regression& regression, const std::string& since,
                      const std::string& until);
 

@@ -50,6 +50,28 @@ bool isReadable(Runner& runner, const Change& change, const std::string& revisio
          SeriesGauge(runner, change, "confirm").read(revision).has_value();
 }
 
+/// Drops the failures that tonight saw pass at the very tip where they last failed, as after an
+/// edit of the recipe or the expected output. Returns false if that closes the regression.
+bool dropCuredInPlace(Runner& runner, Regression& regression, const std::string& tip) {
+  Changes remaining = regression.changes;
+  std::erase_if(remaining, [&](const Change& change) {
+    const Job* job = runner.findJob(change.job);
+    return job != nullptr && change.isFailure() && !change.noisy &&
+           runner.regressions().baselines(runner.runs().jobId(*job))[change.test].passed == tip &&
+           hasRecovered(runner, change, tip);
+  });
+  if (remaining.size() == regression.changes.size())
+    return true;
+  if (remaining.empty()) {
+    closeRegression(runner, regression, tip, tip);
+    return false;
+  }
+  regression.changes = std::move(remaining);
+  regression.revert.reset();
+  runner.regressions().save(regression);
+  return true;
+}
+
 /// Closes the regression if it is gone at the tip, and returns false. Otherwise drops its cured
 /// failures and tests its revert, if asked to; storing that is left to the caller.
 bool reassess(Runner& runner, Regression& regression, bool withRevert) {
@@ -143,6 +165,8 @@ void followUp(Runner& runner, Regression& regression, bool withRevert) {
   if (revertible && !regression.revert)
     reopenIfReturned(runner, regression);
   const std::string& tip = runner.compiler(regression.compiler).tip();
+  if (regression.checked == tip && !dropCuredInPlace(runner, regression, tip))
+    return;
   const bool needsRevert = revertible && withRevert && !refreshBranch(runner, regression, tip);
   if (regression.checked != tip || needsRevert) {
     if (!reassess(runner, regression, needsRevert))

@@ -51,4 +51,27 @@ test_loss_of_the_fix_reopens_but_another_cause_does_not() {
   expect_json '.regressions[] | [.id, .culprit]' "[1,\"$(tip)\"]"
 }
 
+test_failure_that_an_edit_cures_is_closed_without_a_commit() {
+  first_night one two
+  add_flag WRONG "-DWRONG_ONE -DWRONG_TWO"
+  nj 1 nightly
+  echo "sum 43" >suite/one.out
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[],[1]]'
+  nj 0 regressions --json
+  expect_json '.regressions[] | [.changes[].test, .revert.verified]' '["suite/two",false]'
+  echo "sum 43" >suite/two.out
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[1],[]]'
+
+  git -C repo mv build.sh make.sh
+  commit "Rename the build script"
+  nj 1 nightly
+  sed -i s/build.sh/make.sh/ nightjar.toml
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[2],[]]'
+  nj 0 regressions 2
+  expect_in out "with no new commit"
+}
+
 run_tests "$@"
