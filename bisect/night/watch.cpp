@@ -122,6 +122,11 @@ void HistoryWatch::compareAndAdvance(const std::string& from, const Programs& pr
                                        : examine(runner_, job_, from, tip_, programs, purpose);
   if (const std::string failure = buildFailure(comparison.after); !failure.empty())
     throw Fault("{} built before and does not now: {}", shortId(tip_), failure);
+  if (const std::string failure = buildFailure(comparison.before); !failure.empty())
+    comparison.notes.push_back(
+        fmt::format("{} does not build, so nothing was compared; name a revision that does with "
+                    "`nightjar nightly --since REV`. At {}, {}",
+                    shortId(from), shortId(from), failure));
   if (seenBefore && from.empty() && runner_.measurements() == measuredBefore) {
     reportIdle(report_, job_, tip_, std::move(comparison.after));
     return;

@@ -102,4 +102,18 @@ test_what_the_job_does_not_show_gets_no_culprit() {
   expect_json '[.regressions[] | [.state, .culprit]]' '[["open",null]]'
 }
 
+test_start_that_does_not_build_is_noted() {
+  new_repo
+  new_suite one
+  new_config
+  commit "Break the build" src/broken yes
+  commit "Mend it" src/broken
+  add_flag WRONG_ONE
+  nj 0 nightly --since HEAD~2
+  expect_in out "does not build, so nothing was compared"
+  expect_in out "src/broken stops the build"
+  nj 1 nightly --since HEAD~1 --json
+  expect_json '.regressions[].culprit' "$(tip)"
+}
+
 run_tests "$@"
