@@ -119,6 +119,24 @@ pattern = 'cycles: (\d+)'
 END
   nj 0 run --json
   expect_json '.results[0] | [.status, .metrics["run.cycles"], .metrics["run.instructions"]]' '["pass",[1234,1234],null]'
+  expect_not_in err "no run.cycles"
+
+  sed -i 's/1234/1,234/' "my simulator"
+  sed -i 's/(\\d+)/(.*)/' nightjar.toml
+  nj 0 run
+  expect_in err "no run.cycles, because the pattern"
+}
+
+test_link_error_names_its_cause() {
+  mkdir suite
+  echo 'int absent(void); int main(void) { return absent(); }' >suite/one.c
+  printf '[[program]]\nname = "one"\nsources = ["one.c"]\n' >suite/suite.toml
+  local cc
+  for cc in gcc clang-19; do
+    installed "$cc" native
+    nj 0 run
+    expect_in out "undefined reference to \`absent'"
+  done
 }
 
 test_arguments_input_filter_and_headers() {

@@ -30,8 +30,10 @@ std::string gist(const std::string& errors) {
   const auto first = std::ranges::find_if(lines, [](const std::string& line) {
     return contains(line, "error") || contains(line, "Assertion");
   });
-  if (first == lines.end())
-    return lastLines(errors, 5);
+  // GNU ld does not call its errors so, and the driver's summary comes after them.
+  if (first == lines.end() || contains(*first, "linker command failed") ||
+      contains(*first, "ld returned"))
+    return lastLines(errors, 5).substr(0, 2000);
   return join({first, first + std::min<std::ptrdiff_t>(5, lines.end() - first)}, "\n")
       .substr(0, 2000);
 }

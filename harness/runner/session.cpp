@@ -260,6 +260,11 @@ void Session::time(Item& item, int repeats) const {
       add(metric::runMemory, label + "peak resident set", execution.peakBytes);
     if (execution.reading)
       add(target.metric, "pattern " + target.pattern, *execution.reading);
+    else if (!target.pattern.empty() && repeat == 0 && result.status == Status::Pass &&
+             setting_.plan.aspects == aspect::all)
+      log::warning("{}: no {}, because the pattern '{}' of the target {} finds no plain number in "
+                   "the output",
+                   item.program->test, target.metric, target.pattern, target.name);
   }
 }
 
