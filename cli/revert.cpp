@@ -5,6 +5,9 @@
 #include "cli/commands.h"
 #include "harness/formats/json_report.h"
 #include "harness/formats/text_report.h"
+#include "harness/support/error.h"
+
+#include <algorithm>
 
 namespace nightjar::cli {
 namespace {
@@ -15,7 +18,19 @@ RevertOptions revertOptions;
 int revert(const Options& options) {
   Runner runner(loadConfig(options.config));
   Regression regression = claimRegression(runner, id);
-  revertAgain(runner, regression, revertOptions);
+  try {
+    revertAgain(runner, regression, revertOptions);
+  } catch (const Fault&) {
+    // One step was refused, but the patch is new and the other steps may have been taken.
+    if (regression.revert &&
+        std::ranges::count(regression.revert->actions, RevertAction::State::Failed,
+                           &RevertAction::state) != 0) {
+      const RegressionReport report = reportOn(regression, runner.runs(), runner.stateFolder());
+      if (!options.json)
+        print(renderRegression(report, colour()));
+    }
+    throw;
+  }
   const RegressionReport report = reportOn(regression, runner.runs(), runner.stateFolder());
   print(options.json ? regressionJson(report) : renderRegression(report, colour()));
   return exitDone;

@@ -204,6 +204,19 @@ test_refusals_are_faults_and_are_tried_again() {
   expect_equal "$(remote rev-parse main)" "$(tip)"
 }
 
+test_refused_landing_by_hand_still_shows_the_revert() {
+  first_remote_night
+  add_flag WRONG_ONE
+  share
+  nj 1 nightly --no-revert
+  policy 'action = "land"' 'pull_request = "echo request 17"'
+  remote_hook update <<<'[ "$1" != refs/heads/main ] || { echo "main is protected"; exit 1; }'
+  nj 3 revert 1
+  expect_in err "main is protected"
+  expect_in out "request 17"
+  expect_in state/reverts/1-revert-*.patch "This reverts commit $(tip)"
+}
+
 test_killed_steps_are_not_repeated() {
   first_remote_night
   add_flag WRONG_ONE
