@@ -18,6 +18,9 @@
 namespace nightjar {
 namespace {
 
+constexpr const char* whereCommandsRun =
+    "it runs in a checkout of that commit, after --build; name any other file by its full path";
+
 /// A bisection of a command is worth having on a machine without PostgreSQL too.
 std::optional<Connection> databaseIfAny() {
   try {
@@ -86,8 +89,8 @@ BisectionReport bisectCommand(const OneShot& request) {
   // At the bad end, a command that is not found may be the very regression.
   if (gauge.couldNotRun()) {
     prober.finish();
-    throw InputError("--good ({}) cannot be tested: {}", shortId(record.good),
-                     prober.account().log);
+    throw InputError("--good ({}) cannot be tested: {}\n{}", shortId(record.good),
+                     prober.account().log, whereCommandsRun);
   }
   requireTestable(prober, "--bad", record.bad, tries);
 

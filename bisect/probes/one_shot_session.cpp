@@ -25,10 +25,12 @@ std::string whyNoChange(Prober& prober, const Findings& findings, const Scale& s
     throw InputError(
         "--good ({}) fails too, in another way, and no commit that passes was found after it: {}",
         shortId(record.good), prober.latest().at(record.good).log);
+  const bool belowThreshold = ends.pairs == 0 && ends.after > ends.before;
   std::string note;
   if (record.metric != metric::status)
-    note = fmt::format("--bad is not worse than {} {}", parted ? good : good + ":",
-                       formatStep(record.metric, sign * ends.before, sign * ends.after));
+    note = fmt::format("--bad is not worse than {} {}{}", parted ? good : good + ":",
+                       formatStep(record.metric, sign * ends.before, sign * ends.after),
+                       belowThreshold ? " is below the threshold" : "");
   else if (ends.pairs > 0)
     note = fmt::format("{} fails in {:.0f}% of runs and --bad in {:.0f}%", good, ends.before * 100,
                        ends.after * 100);
@@ -43,10 +45,17 @@ std::string whyNoChange(Prober& prober, const Findings& findings, const Scale& s
         "{}; the difference comes from --good's own branch, so name an ancestor of --bad", note);
   if (parted)
     return note;
-  if (record.metric == metric::status && ends.pairs == 0)
+  if (record.metric != metric::status)
+    return note;
+  if (ends.before == 1 && ends.after == 1) {
+    const std::string& log = prober.latest().at(record.good).log;
+    return note + "; mend the test, or try an older --good" +
+           (log.empty() ? "" : "\nat --good, " + log);
+  }
+  if (ends.pairs == 0)
     return note + (ends.before > ends.after ? "; to find a fix, negate the test"
-                   : ends.after == 0 ? "; if it fails only sometimes, use --script with --flaky"
-                                     : "; try an older --good");
+                                            : "; if it fails only sometimes, use --script with "
+                                              "--flaky");
   return note;
 }
 
@@ -64,6 +73,9 @@ CompilerConfig compilerOf(const OneShot& request) {
     if (path.empty() || path.is_absolute() || *path.lexically_normal().begin() == "..")
       throw InputError("--path is relative to the top of the repository; \"{}\" is not",
                        path.string());
+  if (request.cc.starts_with('/'))
+    log::warning("--cc names the same file for every revision; unless that calls what is in "
+                 "$PREFIX, have --build install there, and write --cc bin/cc");
   config.name = "bisect:" + Path(config.repo).filename().string();
   return config;
 }

@@ -40,6 +40,13 @@ test_ends_are_checked_first() {
   expect_json '[.verdict, .measurements]' '["no-change",2]'
   nj 2 bisect --repo repo --good "$good" --bad HEAD --script ./no-such-script
   expect_in err "not found"
+  expect_in err "by its full path"
+  nj 0 bisect --repo repo --good "$good" --bad HEAD --script 'sh no-such-script'
+  expect_in out "cannot open no-such-script"
+  nj 0 bisect --repo repo --good "$good" --bad HEAD --script 'sh no-such-script' --flaky
+  expect_in out "cannot open no-such-script"
+  nj 0 bisect --repo repo --good "$good" --bad HEAD --value 'ls src/flags.d | wc -l' --threshold 200
+  expect_in out "below the threshold"
   nj 2 bisect --repo repo --good HEAD --bad "$good" --script true
   expect_in err "swap them"
   nj 2 bisect --repo repo --good nothing --bad HEAD --script true
@@ -100,6 +107,9 @@ test_metric_and_status_of_a_program() {
   expect_culprit
   nj 2 "${common[@]}" --metric run.instruction
   expect_in err 'did you mean "run.instructions"'
+  nj 0 bisect --repo repo --good "$good" --bad HEAD --build true --cc "$(command -v tcc)" \
+    --source suite/one.c --metric size.text
+  expect_in err "the same file for every revision"
 }
 
 run_tests "$@"

@@ -77,7 +77,7 @@ void Repository::fetchRefs(const Strings& refs) {
     throw InputError("the HEAD of {} names no commit; set \"branch\"", withoutCredentials(origin_));
   if (!isUrl(origin_) && contains(cause, "does not appear to be a git repository") &&
       !contains(cause, "dubious ownership"))
-    throw InputError("{} is not a git repository", origin_);
+    throw InputError("{} is not a git repository; name the top folder of one", origin_);
   throw Fault("cannot fetch {}:\n{}", withoutCredentials(origin_), cause);
 }
 
