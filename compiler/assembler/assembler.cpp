@@ -154,8 +154,10 @@ void Assembler::reportingFaults(Work&& work) {
 }
 
 void Assembler::readAll() {
-  for (const auto& [name, value] : options.definitions)
+  for (const auto& [name, value] : options.definitions) {
     symbols.assign(name, {.addend = value}, true);
+    print("\t.set\t" + name + ", " + std::to_string(value));
+  }
   print("\t.text");
   while (const std::optional<Cursor> cursor = input.next())
     reportingFaults([&] { statement(*cursor); });

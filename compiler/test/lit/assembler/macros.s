@@ -5,7 +5,7 @@
 // RUN: nj-mc %s -triple=x86_64-linux-gnu -I %S/Inputs -defsym GIVEN=7 -o %t.s
 // RUN: not grep 'macro\|rept\|\.if' %t.s
 // RUN: nj-mc %s -triple=x86_64-linux-gnu -I %S/Inputs -defsym GIVEN=7 -o %t.o
-// RUN: nj-mc %t.s -triple=x86_64-linux-gnu -I %S/Inputs -defsym GIVEN=7 -o %t.again.o
+// RUN: nj-mc %t.s -triple=x86_64-linux-gnu -I %S/Inputs -o %t.again.o
 // RUN: %same-code objects %t.o %t.again.o
 	.data
 	.macro pair first:req, second=9
