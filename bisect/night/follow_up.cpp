@@ -84,7 +84,9 @@ bool reassess(Runner& runner, Regression& regression, bool withRevert) {
     for (const Change& change : regression.changes) {
       const bool back = hasRecovered(runner, change, tip);
       recovered = recovered && back;
-      persists = persists || (!back && (change.isFailure() || isReadable(runner, change, tip)));
+      if (!back && !persists)
+        persists = change.isFailure() ? SeriesGauge::isMeasurable(runner, change)
+                                      : isReadable(runner, change, tip);
       if (!back || !change.isFailure())
         remaining.push_back(change);
     }

@@ -74,4 +74,19 @@ test_failure_that_an_edit_cures_is_closed_without_a_commit() {
   expect_in out "with no new commit"
 }
 
+test_failure_of_a_renamed_job_is_closed_by_the_revert() {
+  first_night
+  add_flag WRONG_ONE
+  local culprit
+  culprit=$(tip)
+  nj 1 nightly
+  sed -i 's/name = "job"/name = "other"/' nightjar.toml
+  harmless 1
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[],[1]]'
+  git -C repo revert --no-edit "$culprit" >/dev/null
+  nj 0 nightly --json
+  expect_json '[.fixed, .still_open]' '[[1],[]]'
+}
+
 run_tests "$@"
