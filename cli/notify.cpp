@@ -7,7 +7,7 @@ namespace {
 bool test = false;
 
 int sendNews(const Options& options) {
-  const Delivery delivery = notify(loadConfig(options.config), test);
+  const Delivery delivery = notify(loadConfig(options.config, Jobs::OptionalIfImported), test);
   print(options.json ? deliveryJson(delivery) : renderDelivery(delivery));
   return delivery.failed.empty() ? exitDone : exitFault;
 }

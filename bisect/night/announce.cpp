@@ -91,7 +91,7 @@ Delivery notify(const Config& config, bool test) {
                      config.file.string());
   Connection database = openDatabase();
   return sendNews(database, config,
-                  test ? testMessages(config.compilers.front().name, config.notify)
+                  test ? testMessages(subjectsOf(config).front(), config.notify)
                        : std::vector<Message>{});
 }
 

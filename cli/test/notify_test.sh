@@ -126,9 +126,6 @@ test_incomplete_night_is_announced_once_a_day() {
 }
 
 test_imported_regression_is_named_by_its_worst_change() {
-  new_repo
-  new_suite one
-  new_config
   notify_config 'imported = true'
   printf '%s\n' revision,test,code_size 1,a,100 1,b,100 2,a,101 2,b,150 >sizes.csv
   nj 0 import sizes.csv --machine board
@@ -136,6 +133,10 @@ test_imported_regression_is_named_by_its_worst_change() {
   nj 0 notify
   expect_equal "$(jq -r .text posts)" \
     "Regression 1: b code_size 100 b -&gt; 150 b (+50.00%) on board and 1 more"
+  nj 0 notify --test
+  expect_equal "$(events)" "regression test"
+  nj 2 nightly
+  expect_in err "there is no [[job]]"
 }
 
 test_compare_as_a_check_before_merging() {

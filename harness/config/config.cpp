@@ -197,7 +197,7 @@ bool isUrl(const std::string& repo) {
   return colon != std::string::npos && colon < repo.find('/');
 }
 
-Config loadConfig(const Path& file) {
+Config loadConfig(const Path& file, Jobs jobs) {
   if (!fs::exists(file))
     throw InputError("{} does not exist; name another with --config, or write one with "
                      "`nightjar init`",
@@ -218,7 +218,7 @@ Config loadConfig(const Path& file) {
   readSettings(root, config);
   config.slurm = readExecutor(root);
   config.notify = readNotifySettings(root.table("notify"), folder);
-  if (config.jobs.empty())
+  if (config.jobs.empty() && (jobs == Jobs::Required || !config.notify.imported))
     root.fail("job", "there is no [[job]], so there is nothing to do");
   for (const auto& [name, table] : root.namedTables("compiler"))
     if (table.has("repo") && std::ranges::count(config.jobs, name, &Job::compiler) == 0)

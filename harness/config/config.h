@@ -110,7 +110,9 @@ struct Config {
   NotifySettings notify;
 };
 
-Config loadConfig(const Path& file);
+enum class Jobs { Required, OptionalIfImported };
+
+Config loadConfig(const Path& file, Jobs jobs = Jobs::Required);
 
 /// Whether git would take `repo` for a URL rather than a path.
 bool isUrl(const std::string& repo);

@@ -213,7 +213,8 @@ Strings localRepositoriesIn(const std::string& configFile) {
   if (!isFile(configFile))
     return origins;
   try {
-    for (const CompilerConfig& compiler : loadConfig(configFile).compilers)
+    for (const CompilerConfig& compiler :
+         loadConfig(configFile, Jobs::OptionalIfImported).compilers)
       if (compiler.repo.starts_with("file://") || isRepository(compiler.repo))
         origins.push_back(compiler.repo);
   } catch (const InputError& error) {
