@@ -165,6 +165,13 @@ test_parts_make_one_run() {
   expect_json '.runs | length' 1
 }
 
+test_file_that_is_named_twice_counts_once() {
+  mkdir results
+  printf '%s\n' revision,test,code_size 1,a,100 >results/sizes.csv
+  nj 0 import results ./results/sizes.csv --machine board --json
+  expect_json '[(.files | length), .runs[].values]' '[1,1]'
+}
+
 test_correcting_one_part_keeps_the_others() {
   printf 'revision,test,compile_time\n1,lua,0.5\n' >compile.csv
   printf 'revision,test,execution_time\n1,lua,1\n' >run.csv

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <list>
+#include <set>
 
 namespace nightjar {
 namespace {
@@ -64,6 +65,7 @@ ImportSummary importResults(Connection& database, const Strings& sources, Import
   for (const std::string& repository : options.repositories)
     importer.addRepository(repository);
   auto copy = copies.begin();
+  std::set<Path> seen;
   for (const std::string& source : sources) {
     if (isWebAddress(source)) {
       summary.files.push_back({copy->address(), "LNT instance"});
@@ -73,6 +75,11 @@ ImportSummary importResults(Connection& database, const Strings& sources, Import
     }
     for (const Path& path : filesOf(source)) {
       const std::string origin = path == "-" ? "standard input" : path.string();
+      // Parts of one run add up, so a file that is named twice would have its samples doubled.
+      std::error_code unnamed;
+      if (const Path real = fs::canonical(path, unnamed);
+          path != "-" && !unnamed && !seen.insert(real).second)
+        continue;
       log::progress("importing " + origin);
       ResultsFile file = readResults(readInputFile(path), origin, options.read);
       summary.files.push_back({path == "-" ? "-" : absolutePath(path).string(), file.format});
