@@ -42,7 +42,7 @@ void declare(const Command& root) {
   const Command command = root.add(
       "bisect", "Find the culprit of a regression, or of anything in a git history", bisect,
       "nightjar bisect 3\n"
-      "nightjar bisect --repo . --good v1.0 --bad HEAD --build make --script ./test.sh\n"
+      "nightjar bisect --repo . --good v1.0 --bad HEAD --build make --script ~/test.sh\n"
       "nightjar bisect --repo . --good v1.0 --bad HEAD --build make --value 'wc -c < app'\n"
       "nightjar bisect --repo ../cc --good v1 --bad v2 --build 'make install prefix=$PREFIX' \\\n"
       "    --cc bin/cc --source hot.c --target armv6 --flags=-O2 --metric run.instructions");
