@@ -27,6 +27,12 @@ std::vector<Path> filesOf(const std::string& source) {
   return files;
 }
 
+bool isRepeat(const Path& file, std::set<Path>& seen) {
+  std::error_code unnamed;
+  const Path real = fs::canonical(file, unnamed);
+  return file != "-" && !unnamed && !seen.insert(real).second;
+}
+
 std::string describe(const ImportSummary::Run& run) {
   return fmt::format("{} at {} (suite {}): {}, {}{}", run.machine, run.revision, run.suite,
                      plural(run.tests, "test"), plural(run.values, "value"),
@@ -76,9 +82,7 @@ ImportSummary importResults(Connection& database, const Strings& sources, Import
     for (const Path& path : filesOf(source)) {
       const std::string origin = path == "-" ? "standard input" : path.string();
       // Parts of one run add up, so a file that is named twice would have its samples doubled.
-      std::error_code unnamed;
-      if (const Path real = fs::canonical(path, unnamed);
-          path != "-" && !unnamed && !seen.insert(real).second)
+      if (options.merge != MergeRule::Append && isRepeat(path, seen))
         continue;
       log::progress("importing " + origin);
       ResultsFile file = readResults(readInputFile(path), origin, options.read);
