@@ -54,12 +54,18 @@ bool isReadable(Runner& runner, const Change& change, const std::string& revisio
 /// edit of the recipe or the expected output. Returns false if that closes the regression.
 bool dropCuredInPlace(Runner& runner, Regression& regression, const std::string& tip) {
   Changes remaining = regression.changes;
-  std::erase_if(remaining, [&](const Change& change) {
-    const Job* job = runner.findJob(change.job);
-    return job != nullptr && change.isFailure() && !change.noisy &&
-           runner.regressions().baselines(runner.runs().jobId(*job))[change.test].passed == tip &&
-           hasRecovered(runner, change, tip);
-  });
+  for (const Job& job : runner.config().jobs) {
+    const auto isFailureOfJob = [&](const Change& change) {
+      return change.job == job.name && change.isFailure() && !change.noisy;
+    };
+    if (std::ranges::none_of(remaining, isFailureOfJob))
+      continue;
+    auto baselines = runner.regressions().baselines(runner.runs().jobId(job));
+    std::erase_if(remaining, [&](const Change& change) {
+      return isFailureOfJob(change) && baselines[change.test].passed == tip &&
+             hasRecovered(runner, change, tip);
+    });
+  }
   if (remaining.size() == regression.changes.size())
     return true;
   if (remaining.empty()) {
